@@ -1,0 +1,1 @@
+"""Simulated depth recordings of people in buildings, with exact labels."""
