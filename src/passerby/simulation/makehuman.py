@@ -96,10 +96,8 @@ def _read_weights(vertex_count: int) -> Array:
         if pairs and name != "Root":
             # Toes move with the foot, and fingers with the hand.
             stand_in = ("foot_" if name.startswith("ball") else "hand_") + name[-1]
-            table = np.array(pairs)
-            weights[table[:, 0].astype(int), BONES[name if name in BONES else stand_in]] += table[
-                :, 1
-            ]
+            indices, shares = np.array(pairs).T
+            weights[indices.astype(int), BONES[name if name in BONES else stand_in]] += shares
     return weights
 
 
@@ -113,7 +111,7 @@ def template() -> Template:
     """The base body, loaded once in each process."""
     vertices, groups = _read_mesh()
     skin = np.unique(groups["body"])
-    # Clusters never span the middle below the hips, which would tie the legs together.
+    # A cell boundary lies on the plane of symmetry, so no cluster ties the legs together.
     cells = np.floor(vertices[skin] / CLUSTER_M).astype(int)
     cluster = np.zeros(len(vertices), int)
     cluster[skin] = np.unique(cells, axis=0, return_inverse=True)[1].ravel()

@@ -89,7 +89,9 @@ class TimeOfFlight:
         neighbour[:, 1:] = depth[:, :-1]
         neighbour[1::2, ::2] = depth[:-1:2, ::2]
         gap = neighbour - depth
-        edge = np.abs(gap) > 0.06 + 0.03 * depth
+        pixel = float(view.rays[0, 1, 0] - view.rays[0, 0, 0])
+        slope = np.minimum(1.5 * pixel / (view.facing + 1e-3), 0.2)  # a slanted surface is no edge
+        edge = np.abs(gap) > 0.06 + (0.015 + slope) * depth
         mix = rng.random(int(edge.sum()), np.float32)
         flying = (rng.random(len(mix)) < self.flying_share) & (np.abs(gap[edge]) < 3)
         measured = depth.copy()
@@ -119,7 +121,7 @@ class StructuredLight:
     def __call__(self, rng: Rng, view: View) -> Array:
         # Whatever is thinner than the matching window vanishes.
         inverse = _spread(_spread(1 / view.depth, np.minimum), np.maximum)
-        signal = view.reflectivity * view.facing * (self.reach_m * inverse) ** 2
+        signal = view.reflectivity * np.sqrt(view.facing) * (self.reach_m * inverse) ** 2
         patches = 0.45 * _noise(rng, inverse, 1.5) + 0.45 * _noise(rng, inverse, 5)
         valid = (signal > np.exp(patches)) & ~_shadowed(inverse, view.rays, self.baseline_m)
         edge = _spread(inverse, np.maximum) > 1.08 * inverse

@@ -41,7 +41,7 @@ class Person:
 def random_person(rng: Rng, body: Body, posture: Posture, at_edge: bool = False) -> Person:
     """Somebody who needs no seat; `at_edge` favours what people do beside walls and shelves."""
     if posture == "other":
-        if rng.random() < 0.55:
+        if rng.random() < 0.65:
             return Person(posed(body, poses.bending(rng)), posture, "bend")
         pose = poses.sitting(rng, WHEELCHAIR_SEAT_M, body.stature, at_desk=False)
         leg = poses.Leg(88, 12, 3)

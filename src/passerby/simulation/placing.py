@@ -27,6 +27,10 @@ def _at_height(points: Array, height: float) -> Array:
     return np.concatenate([points, np.full((*points.shape[:-1], 1), height)], axis=-1)
 
 
+def _positions(spots: Sequence[Spot]) -> Array:
+    return np.array([(spot.x, spot.y) for spot in spots]).reshape(-1, 2)
+
+
 def random_viewpoint(rng: Rng, building: Building, height: float, wanted_m: float) -> Viewpoint:
     """A free place from which the camera can see about as far as wanted."""
     points = rng.uniform(0, (building.length, building.width), (400, 2))
@@ -39,6 +43,10 @@ def random_viewpoint(rng: Rng, building: Building, height: float, wanted_m: floa
     free = building.free_share(_at_height(points[:, None], height), _at_height(fans, height))
     free = np.minimum(free, wanted_m)
     score = (free.max(axis=1) + free.mean(axis=1)) * rng.uniform(0.7, 1, len(points))
+    # Of the open views, prefer those with furniture a few metres ahead.
+    ahead = points[:, None] + (fans - points[:, None]) * rng.uniform(1.5, 4.5, (len(points), 5, 1))
+    indoors = ((ahead > 0.2) & (ahead < (building.length - 0.2, building.width - 0.2))).all(axis=2)
+    score += 0.5 * (indoors & (building.clearance(ahead) == 0)).sum(axis=1)
     best = int(score.argmax())
     return Viewpoint(float(points[best, 0]), float(points[best, 1]), float(yaws[best]))
 
@@ -61,7 +69,7 @@ class Crowd:
         """Adds up to `count` people; a cramped view holds fewer."""
         for _ in range(count):
             body, posture = pick(self.rng, bodies), weighted(self.rng, self.split.postures)
-            if posture == "other" and self.rng.random() < 0.8 and self._seat(body):
+            if posture == "other" and self.rng.random() < 0.9 and self._seat(body):
                 continue
             if not self._stand(body, posture, weighted(self.rng, _WHERE)):
                 self._stand(body, posture, "open")
@@ -72,16 +80,16 @@ class Crowd:
         return np.array([self.viewpoint.x, self.viewpoint.y])
 
     def _seat(self, body: Body) -> bool:
-        seats = [spot for spot in self.building.spots if spot.seat_height is not None]
-        for index in self._usable(self._positions(seats), 0.95)[:3]:
+        seats = [spot for spot in self._shuffled_spots() if spot.seat_height is not None]
+        for index in self._usable(_positions(seats), 0.95)[:3]:
             seat = seats[index]
             if self._admit(seated_person(self.rng, body, seat, seat.seat_height or 0.0)):
                 return True
         return False
 
-    def _positions(self, spots: list[Spot]) -> Array:
-        self.rng.shuffle(spots)  # type: ignore[arg-type]
-        return np.array([(spot.x, spot.y) for spot in spots]).reshape(-1, 2)
+    def _shuffled_spots(self) -> list[Spot]:
+        spots = self.building.spots
+        return [spots[index] for index in self.rng.permutation(len(spots))]
 
     def _stand(self, body: Body, posture: Posture, where: str) -> bool:
         points = self._proposals(where)
@@ -102,7 +110,7 @@ class Crowd:
     def _proposals(self, where: str) -> Array:
         rng = self.rng
         if where == "spot":
-            points = self._positions([s for s in self.building.spots if s.seat_height is None])
+            points = _positions([s for s in self._shuffled_spots() if s.seat_height is None])
             return points + rng.normal(0, 0.08, points.shape)
         if where == "group" and self.people:
             friend = pick(rng, self.people)
@@ -164,11 +172,19 @@ class Crowd:
             return False
         if any(cdist(surface, other).min() < 0.06 for other in self._surfaces):
             return False
-        if person.activity != "sit":
-            core = np.array([person.x, person.y, person.figure.joint("spine_03")[2]])
-            # Soft bodies may press a little into what they touch.
-            if self.building.free_share(core, surface[surface[:, 2] > 0.06]).min() < 0.9:
-                return False
+        if self._in_furniture(person, surface):
+            return False
         self.people.append(person)
         self._surfaces.append(surface)
         return True
+
+    def _in_furniture(self, person: Person, surface: Array) -> bool:
+        joint = person.figure.joint
+        if person.activity == "sit":
+            # The seat touches all over, so ask only for room in front of it.
+            hips = np.array([person.x, person.y, joint("thigh_l")[2] + 0.03])
+            knees = hips + _at_height(_headings(np.array(person.yaw)), 0) * joint("calf_l")[0]
+            return bool(self.building.free_share(hips, knees[None])[0] < 1)
+        core = np.array([person.x, person.y, joint("spine_03")[2]])
+        # Soft bodies may press a little into what they touch.
+        return bool(self.building.free_share(core, surface[surface[:, 2] > 0.06]).min() < 0.9)

@@ -40,7 +40,7 @@ class Pose:
 
 # The lowest and highest angles of each way to hold an arm.
 _ARMS = {
-    "hang": (Arm(-10, 5, 0, 3), Arm(12, 14, 40, 30)),
+    "hang": (Arm(-10, 3, 0, 3), Arm(12, 13, 40, 30)),
     "pocket": (Arm(-22, 10, 35, 30), Arm(-5, 20, 60, 60)),
     "behind": (Arm(-35, 8, 80, 40), Arm(-22, 16, 110, 70)),
     "hip": (Arm(-30, 32, 70, 80), Arm(-12, 48, 90, 105)),
@@ -90,8 +90,8 @@ def _idle_arms(rng: Rng) -> tuple[str, str]:
 
 
 def _resting_legs(rng: Rng) -> tuple[Leg, Leg]:
-    stance = rng.uniform(-2, 5) if rng.random() < 0.8 else rng.uniform(5, 15)
-    loose = Leg(rng.uniform(-6, 16), rng.uniform(-16, 5), stance + rng.normal(0, 3))
+    stance = rng.uniform(-3.5, 2.5) if rng.random() < 0.82 else rng.uniform(3, 14)
+    loose = Leg(rng.uniform(-6, 16), rng.uniform(-16, 5), stance + rng.normal(0, 2))
     return Leg(rng.normal(0, 3), rng.normal(-2, 2), stance), loose
 
 
@@ -99,7 +99,7 @@ def _striding_legs(phase: float, stride: float) -> tuple[Leg, Leg]:
     def leg(angle: float) -> Leg:
         thigh = 5 + stride * math.sin(angle)
         knee = 6 + 2.2 * stride * max(0.0, math.cos(angle + 0.5)) ** 2
-        return Leg(thigh, thigh - knee, 0.5, 0.7 * (knee - thigh - 6))
+        return Leg(thigh, thigh - knee, -2, 0.7 * (knee - thigh - 6))
 
     return leg(phase), leg(phase + math.pi)
 

@@ -45,6 +45,6 @@ def simulate_frames(
             count = 0 if rng.random() < settings.empty_share else rng.integers(fewest, most + 1)
             # An empty frame is worth most when furniture is close.
             wanted = far if rng.random() < 2 * split.far_share else rng.uniform(3, 6)
-            viewpoint = random_viewpoint(rng, building, height, wanted if count else 2.5)
+            viewpoint = random_viewpoint(rng, building, height, wanted if count else 3.0)
             crowd = Crowd(rng, building, viewpoint, height, half_view, far, split)
             yield render(rng, sensor, building, viewpoint, crowd.fill(bodies, int(count)))

@@ -121,7 +121,7 @@ def _model(rng: Rng, kind: SensorKind) -> Sensor:
     if kind == "structured_light":
         size = pick(rng, ((320, 240), (320, 240), (640, 480)))
         pattern = StructuredLight(
-            reach_m=rng.uniform(10, 24),
+            reach_m=rng.uniform(8, 22),
             step=rng.uniform(0.002, 0.0034),
             baseline_m=pick(rng, (-1, 1)) * rng.uniform(0.03, 0.09),
             raggedness=rng.uniform(0.35, 0.9),
@@ -146,7 +146,7 @@ def _model(rng: Rng, kind: SensorKind) -> Sensor:
         waviness=rng.uniform(0.0012, 0.006),
         baseline_m=rng.uniform(0.05, 0.12),
         smear=rng.uniform(0.2, 1),
-        hole_share=rng.uniform(0, 0.12),
+        hole_share=0.12 * rng.random() ** 2,
     )
     camera = _pinhole(rng, (width, height), (62, 95))
     band = (rng.uniform(0, 0.06), 0, 0, 0)

@@ -46,9 +46,9 @@ def posed(body: Body, pose: Pose, seat_height: float | None = None) -> Figure:
     vertices[:, 2] = np.maximum(vertices[:, 2], 0)
     mesh = replace(body.mesh, vertices=vertices)
     # Only on an upright body does cloth hang free of the legs.
-    if body.hem is not None and pose.lean < 30 and all(leg.shin > -80 for leg in pose.legs):
-        if all(leg.thigh < 45 for leg in pose.legs):
-            mesh = merge([mesh, _hanging_cloth(body, vertices, body.hem)])
+    upright = pose.lean < 30 and all(leg.thigh < 45 and leg.shin > -85 for leg in pose.legs)
+    if body.hem is not None and upright:
+        mesh = merge([mesh, _hanging_cloth(body, vertices, body.hem)])
     return Figure(mesh, joints - origin, float(vertices[body.head, 2].max()))
 
 
