@@ -160,7 +160,9 @@ def stack(rng: Rng) -> Piece:
 
 def luggage(rng: Rng) -> Piece:
     """A suitcase, rucksack or beanbag."""
-    size = rng.uniform((0.2, 0.3, 0.35), (0.45, 0.55, 0.85)) * pick(rng, (1, 1, (2, 1.7, 1)))
+    size = rng.uniform((0.2, 0.3, 0.35), (0.45, 0.55, 0.85)) * (
+        (2, 1.7, 1) if rng.random() < 0.3 else (1, 1, 1)
+    )
     return Piece(
         blob(rng, (0, 0, size[2] / 2), size, material(rng, 0.2), rng.uniform(0.3, 1), 0.07)
     )

@@ -70,7 +70,7 @@ def in_use(rng: Rng, chair: Piece) -> Piece:
         return Piece(merge([chair.mesh, bag]))
     x, _, top = chair.mesh.vertices[chair.mesh.vertices[:, 2].argmax()]
     length, width = rng.uniform(0.5, 0.8), rng.uniform(0.46, 0.6)
-    size = (rng.uniform(0.14, 0.28), width, length)
+    size = np.array([rng.uniform(0.14, 0.28), width, length])
     parts = [chair.mesh, blob(rng, (x, 0, top + 0.04 - length / 2), size, shade, 0.55, 0.08)]
     for side in (-0.5, 0.5):
         centre = (x + rng.normal(0, 0.03), side * width, top - 0.36)
