@@ -1,5 +1,6 @@
-"""Writing that an interruption cannot leave half done."""
+"""Writing that an interruption cannot leave half done, and checksums."""
 
+import hashlib
 import json
 import shutil
 from collections.abc import Iterator
@@ -29,3 +30,11 @@ def write_text(path: Path, text: str) -> None:
 
 def write_json(path: Path, content: object) -> None:
     write_text(path, json.dumps(content, indent=2, allow_nan=False) + "\n")
+
+
+def sha256(*paths: Path) -> str:
+    """Of the files' contents, one after another."""
+    digest = hashlib.sha256()
+    for path in paths:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

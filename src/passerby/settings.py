@@ -25,7 +25,9 @@ class _UniqueKeyLoader(yaml.SafeLoader):
         seen = set()
         for key, _ in node.value:
             if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(None, None, f"{key.value} is given twice", key.start_mark)
+                raise yaml.MarkedYAMLError(
+                    None, None, f"{key.value} is given twice", key.start_mark
+                )
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
@@ -41,7 +43,9 @@ def read_yaml(path: Path, schema: type[Schema]) -> Schema:
     except yaml.YAMLError:
         raise PasserbyError(f"{path}: not UTF-8 text. Save it as UTF-8 YAML.") from None
     if not isinstance(content, dict):
-        raise PasserbyError(f"{path}: holds no `key: value` lines. Check that it is the right file.")
+        raise PasserbyError(
+            f"{path}: holds no `key: value` lines. Check that it is the right file."
+        )
     return parse(content, schema, str(path))
 
 

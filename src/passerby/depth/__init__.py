@@ -1,0 +1,1 @@
+"""People in depth images: voxels, candidates, descriptors, the detector."""

@@ -1,0 +1,66 @@
+"""What a depth model's candidates and descriptors depend on. The model file carries a copy."""
+
+import math
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from passerby.settings import Settings
+
+MAX_LEVELS = 64  # a ground cell's column of voxels is one 64-bit mask
+
+
+class CandidateSettings(Settings):
+    voxel_m: float = Field(ge=0.04, le=0.5)
+    sample_spacing_m: float = Field(ge=0, le=0.5)
+    max_range_m: float = Field(gt=0, le=40)
+    ground_band_m: float = Field(ge=0)
+    ground_band_growth: float = Field(ge=0, le=0.1)
+    object_band_m: float
+    free_space_band_m: float
+    free_space_min_voxels: int = Field(ge=1, le=1000)
+    free_space_gap_m: float = Field(ge=0, le=100)
+    smoothing_cells: float = Field(ge=0.5, le=5)
+    link_radius_cells: float = Field(ge=1, le=10)
+    min_voxels: int = Field(ge=1, le=100_000)
+    min_top_m: float = Field(ge=0)
+
+    @model_validator(mode="after")
+    def _bands_fit(self) -> Self:
+        if not self.ground_band_m < self.object_band_m <= self.free_space_band_m:
+            raise ValueError("the ground, object and free-space bands must rise in that order")
+        if self.levels > MAX_LEVELS:
+            raise ValueError(f"the bands must be at most {MAX_LEVELS} voxels high in all")
+        return self
+
+    @property
+    def levels(self) -> int:
+        return math.floor((self.free_space_band_m - self.ground_band_m) / self.voxel_m) + 1
+
+    @property
+    def grid_side(self) -> int:
+        """Cells along each side of the ground grid, which is centred under the camera."""
+        return 2 * math.ceil(self.max_range_m / self.voxel_m)
+
+
+class DescriptorSettings(Settings):
+    layers: int = Field(ge=1, le=32)
+    normal_radius_m: float = Field(gt=0, le=1)
+    feature_radius_m: float = Field(gt=0, le=1)
+
+    @model_validator(mode="after")
+    def _one_search_serves_both(self) -> Self:
+        if self.normal_radius_m > self.feature_radius_m:
+            raise ValueError("normal_radius_m must not exceed feature_radius_m")
+        return self
+
+
+class PeopleSettings(Settings):
+    body_radius_m: float = Field(gt=0)
+    suppression_m: float = Field(ge=0)
+
+
+class DepthSettings(Settings):
+    candidates: CandidateSettings
+    descriptor: DescriptorSettings
+    people: PeopleSettings

@@ -1,0 +1,85 @@
+"""A model is one ONNX file, whose metadata holds everything else needed to use it."""
+
+import json
+import os
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from passerby.errors import PasserbyError
+from passerby.settings import Settings, parse
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read on import
+import onnxruntime
+
+FORMAT_VERSION = 1
+METADATA_KEY = "passerby"
+BUNDLED = Path(__file__).with_name("bundled")
+
+
+class Metadata(Settings):
+    format_version: int = FORMAT_VERSION
+    task: str
+    settings: dict[str, Any]
+    classes: tuple[str, ...] = Field(min_length=2)
+    threshold: float = Field(ge=0, le=1)
+    data_sha256: str
+    parameters_sha256: str
+
+
+class Model:
+    """Runs on the calling thread alone."""
+
+    def __init__(self, path: str | PathLike[str], task: str) -> None:
+        self.path = Path(path)
+        self._session = _open_session(self.path)
+        self.metadata = self._read_metadata()
+        if self.metadata.task != task:
+            raise PasserbyError(f"{path}: a {self.metadata.task} model. Give one for {task}.")
+
+    def run(self, **inputs: NDArray[np.generic]) -> list[NDArray[np.float32]]:
+        try:
+            outputs: list[NDArray[np.float32]] = self._session.run(None, inputs)
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise self.damaged("its graph does not fit its settings") from error
+        return outputs
+
+    def damaged(self, sign: str) -> PasserbyError:
+        return PasserbyError(f"{self.path}: damaged, {sign}. Copy or train the model again.")
+
+    def _read_metadata(self) -> Metadata:
+        text = self._session.get_modelmeta().custom_metadata_map.get(METADATA_KEY)
+        if text is None:
+            raise PasserbyError(f"{self.path}: not a passerby model. Give one from `dvc repro`.")
+        try:
+            content = json.loads(text)
+            version = content["format_version"]
+        except (ValueError, KeyError, TypeError):
+            raise self.damaged("its metadata cannot be read") from None
+        if version != FORMAT_VERSION:
+            raise PasserbyError(
+                f"{self.path}: model format {version}, and this passerby reads format "
+                f"{FORMAT_VERSION}. Upgrade passerby."
+            )
+        return parse(content, Metadata, str(self.path))
+
+
+def _open_session(path: Path) -> onnxruntime.InferenceSession:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise PasserbyError(f"{path}: {error.strerror}. Check the model's path.") from None
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(
+            content, options, ["CPUExecutionProvider"], enable_fallback=False
+        )
+    except Exception as error:
+        raise PasserbyError(f"{path}: not a whole ONNX file. Copy or train it again.") from error
