@@ -1,0 +1,48 @@
+PYTHON ?= python3
+VENV := .venv
+export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
+
+KERNELS := $(wildcard src/passerby/*/kernels/*.py src/passerby/*/kernels/*.pxd)
+
+.PHONY: repro test test-system setup system-packages bundle lock
+
+repro: setup  ## Train, check and export the model
+	$(VENV)/bin/python -m passerby.pipelines repro
+
+test: setup  ## Lint, types, layering, and the tests that need no server
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+	$(VENV)/bin/pytest -m "not system"
+
+test-system: setup  ## The tests that need a browser
+	@command -v chromium google-chrome >/dev/null || scripts/apt-install chromium
+	$(VENV)/bin/pytest -m system
+
+setup: $(VENV)/kernels.done
+
+bundle: repro  ## Make the pipeline's model the one that the package ships
+	install -m 644 models/depth.onnx src/passerby/bundled/depth.onnx
+
+# anny is only read for its mesh, and its own dependencies would bring in PyTorch.
+lock:  ## Pin the dependencies again
+	$(VENV)/bin/uv pip compile --quiet pyproject.toml --extra train --group dev --universal \
+		--python-version 3.11 --no-header --no-annotate --output-file requirements.txt
+	echo anny==0.6.2 >> requirements.txt
+
+# A compiler, what Open3D links to, and the parts of Python that Debian packs apart.
+system-packages:
+	@scripts/apt-install build-essential git libegl1 libgl1 libgomp1 libusb-1.0-0
+	@$(PYTHON) -c 'import ensurepip, os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null \
+		|| scripts/apt-install $$($(PYTHON) -c 'import sys; print("python3.{0}-venv python3.{0}-dev".format(sys.version_info[1]))')
+
+$(VENV)/packages.done: requirements.txt | system-packages
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] not in ((3, 11), (3, 12)) and "Training needs Python 3.11 or 3.12: run make PYTHON=python3.12")'
+	test -x $(VENV)/bin/pip || $(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --no-deps --no-compile -r requirements.txt
+	touch $@
+
+$(VENV)/kernels.done: $(VENV)/packages.done pyproject.toml setup.py $(KERNELS)
+	$(VENV)/bin/pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@

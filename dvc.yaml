@@ -1,0 +1,146 @@
+# ${code} is the package's folder, from params.yaml. Each stage lists the code that shapes its result.
+stages:
+  simulate:
+    cmd: python -m passerby.pipelines simulate
+    deps:
+      - ${code}/pipelines/simulate.py
+      - ${code}/simulation
+      - ${code}/recordings/folder.py
+      - ${code}/recordings/image.py
+      - ${code}/recordings/labels.py
+      - ${code}/sensors/camera.py
+    params: [simulate]
+    outs:
+      - data/simulated: {push: false}
+
+  validate:
+    cmd: python -m passerby.pipelines validate
+    deps:
+      - data/simulated
+      - ${code}/pipelines/validate.py
+      - ${code}/training/audit.py
+      - ${code}/training/label_rules.py
+      - ${code}/recordings
+      - ${code}/sensors
+    params: [validate]
+    outs:
+      - reports/labels.json: {cache: false}
+
+  featurize:
+    cmd: python -m passerby.pipelines featurize
+    deps:
+      - data/simulated/train
+      - data/simulated/validation
+      - reports/labels.json
+      - ${code}/pipelines/featurize.py
+      - ${code}/training/samples.py
+      - ${code}/depth
+      - ${code}/recordings
+      - ${code}/sensors
+    params: [depth.candidates, depth.descriptor, featurize]
+    outs:
+      - data/features: {push: false}
+      - reports/coverage.json: {cache: false}
+
+  train:
+    cmd: python -m passerby.pipelines train
+    deps:
+      - data/features
+      - data/simulated/validation
+      - ${code}/pipelines/train.py
+      - ${code}/training/classifier.py
+      - ${code}/training/fitting.py
+      - ${code}/training/graph.py
+      - ${code}/training/margins.py
+      - ${code}/training/matching.py
+      - ${code}/training/samples.py
+      - ${code}/depth
+      - ${code}/model.py
+      - ${code}/recordings
+      - ${code}/sensors
+    params: [depth, featurize, train, protocol]
+    outs:
+      - data/ungated/depth.onnx
+      - reports/training.json: {cache: false}
+
+  evaluate:
+    cmd: python -m passerby.pipelines evaluate
+    deps:
+      - data/ungated/depth.onnx
+      - data/simulated/test
+      - ${code}/pipelines/evaluate.py
+      - ${code}/training/evaluation.py
+      - ${code}/training/matching.py
+      - ${code}/depth
+      - ${code}/model.py
+      - ${code}/pictures.py
+      - ${code}/recordings
+      - ${code}/sensors
+    params: [protocol, evaluate]
+    outs:
+      - reports/evaluation
+      - reports/accuracy.json: {cache: false}
+      - reports/det.csv: {cache: false}
+
+  # Timings stay out of git, so that a new clone is never gated on another machine's.
+  benchmark:
+    cmd: python -m passerby.pipelines benchmark
+    deps:
+      - data/ungated/depth.onnx
+      - data/simulated/test
+      - ${code}/pipelines/benchmark.py
+      - ${code}/training/timing.py
+      - ${code}/depth
+      - ${code}/model.py
+      - ${code}/recordings
+      - ${code}/sensors
+    params: [depth, benchmark]
+    outs:
+      - reports/timing.json: {push: false}
+      - reports/steps.json: {push: false}
+
+  gate:
+    cmd: python -m passerby.pipelines gate
+    deps:
+      - data/ungated/depth.onnx
+      - reports/accuracy.json
+      - reports/det.csv
+      - reports/evaluation
+      - reports/timing.json
+      - reports/steps.json
+      - ${code}/pipelines/gate.py
+      - ${code}/training/gates.py
+      - ${code}/training/report.py
+      - ${code}/training/templates
+    params: [gate, protocol.fppi]
+    outs:
+      - reports/verdicts.json
+      - reports/report.html
+
+  export:
+    cmd: python -m passerby.pipelines export
+    deps:
+      - data/ungated/depth.onnx
+      - reports/verdicts.json
+      - ${code}/pipelines/export.py
+      - ${code}/training/gates.py
+    outs:
+      - models/depth.onnx: {persist: true}  # or DVC would delete the last good model first
+
+metrics:
+  - reports/accuracy.json
+  - reports/timing.json
+  - reports/coverage.json
+  - reports/training.json
+
+plots:
+  - DET curve:
+      x: fppi
+      y: {reports/det.csv: miss_rate}
+      x_label: false positives per image
+      y_label: miss rate
+
+artifacts:
+  depth:
+    path: models/depth.onnx
+    type: model

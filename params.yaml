@@ -1,0 +1,122 @@
+# Every number that the pipeline reads. docs/pipeline.md explains them.
+code: src/passerby
+workers: null  # one for each core, up to 8
+
+simulate:
+  seed: 1
+  empty_share: 0.15
+  people_per_frame: [2, 6]
+  child_share: 0.12
+  frames_per_building: 7
+  splits:
+    train:
+      recordings: 330
+      frames: 20
+      places: {shop: 0.27, office: 0.33, home: 0.18, corridor: 0.1, hall: 0.12}
+      sensors: {kinect2: 0.22, short_tof: 0.14, small_tof: 0.08, structured_light: 0.41, stereo: 0.15}
+      postures: {standing: 0.66, squatting: 0.15, other: 0.19}
+      mount_height_m: [0.3, 2.5]
+      max_roll_deg: 15
+      typical_range_m: 3.3
+      far_share: 0.3
+      max_range_m: 18
+      errors: {height_m: 0.02, tilt_deg: 0.7, scale: 0.015}
+    validation:
+      recordings: 80
+      frames: 20
+      places: {shop: 0.27, office: 0.33, home: 0.18, corridor: 0.1, hall: 0.12}
+      sensors: {kinect2: 0.22, short_tof: 0.14, small_tof: 0.08, structured_light: 0.41, stereo: 0.15}
+      postures: {standing: 0.66, squatting: 0.15, other: 0.19}
+      mount_height_m: [0.3, 2.5]
+      max_roll_deg: 15
+      typical_range_m: 3.3
+      far_share: 0.3
+      max_range_m: 18
+      errors: {height_m: 0.02, tilt_deg: 0.7, scale: 0.015}
+    test:
+      recordings: 75
+      frames: 20
+      places: {shop: 1}
+      sensors: {kinect2: 1}
+      postures: {standing: 0.68, squatting: 0.22, other: 0.1}
+      mount_height_m: [1.0, 1.7]
+      max_roll_deg: 2
+      typical_range_m: 4.5
+      far_share: 0.45
+      max_range_m: 18
+      errors: {height_m: 0.01, tilt_deg: 0.15, scale: 0.003}
+
+validate:
+  max_range_m: 30
+  height_m: [0.3, 2.4]
+  support_radius_m: 0.6
+  min_support_points: 1
+  min_posture_share: 0.02
+
+depth:
+  candidates:
+    voxel_m: 0.06
+    sample_spacing_m: 0.03
+    max_range_m: 20
+    ground_band_m: 0.05
+    ground_band_growth: 0.008
+    object_band_m: 2.05
+    free_space_band_m: 2.25
+    free_space_min_voxels: 5
+    free_space_gap_m: 2.25
+    smoothing_cells: 1.8
+    link_radius_cells: 4
+    min_voxels: 18
+    min_top_m: 0.55
+  descriptor:
+    layers: 5
+    normal_radius_m: 0.13
+    feature_radius_m: 0.18
+  people:
+    body_radius_m: 0.45
+    suppression_m: 0.4
+
+featurize:
+  person_within_m: 0.4
+  nobody_beyond_m: 0.5
+
+train:
+  seed: 1
+  svm:
+    c: [2, 8]
+    gamma: [0.5, 1]  # over the number of features
+    search_samples: 5000
+    max_people: 12000
+    random_negatives: 10000
+    hard_negatives: 4000
+    mining_rounds: 1
+  default_fppi: 0.05
+
+protocol:
+  match_radius_m: 0.5
+  fppi: 0.1
+
+evaluate:
+  reasonable_occlusion: 0.35
+  far_m: [8, 12]
+  range_edges_m: [0, 2, 4, 8, 12, 20]
+  occlusion_edges: [0, 0.1, 0.35, 0.65, 0.9]
+  height_edges_m: [0.8, 1.3, 1.6, 1.8, 2.2]
+  pictures: 6
+
+benchmark:
+  frames: 150
+  rounds: 3
+
+gate:
+  min_recall: 0.5
+  min_reasonable_recall: 0.6
+  min_far_recall: 0.4
+  min_squatting_recall: 0.4
+  max_log_average_miss_rate: 0.5
+  min_default_recall: 0.45
+  max_default_fppi: 0.15
+  min_standing_accuracy: 0.9
+  min_squatting_accuracy: 0.8
+  max_p99_ms: 33
+  min_speedup: 6

@@ -1,0 +1,17 @@
+"""Time the model. Nothing is fanned out, so that nothing runs beside it."""
+
+from prefect import flow
+
+from passerby.files import sha256, write_json
+from passerby.training import layout
+from passerby.training.parameters import read_parameters
+from passerby.training.timing import summarise_times, time_steps
+
+
+@flow
+def benchmark() -> None:
+    parameters, model = read_parameters(), layout.UNGATED_MODEL
+    times = time_steps(model, layout.recordings("test"), parameters.depth, parameters.benchmark)
+    figures, steps = summarise_times(times)
+    write_json(layout.STEP_TIMES, {"model_sha256": sha256(model), "steps": steps})
+    write_json(layout.TIMING, figures)

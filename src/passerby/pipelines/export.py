@@ -1,0 +1,10 @@
+"""Put a model that has passed its gates in `models/`."""
+
+from prefect import flow
+
+from passerby.training.gates import export_model
+
+
+@flow
+def export() -> None:
+    export_model()

@@ -1,0 +1,26 @@
+"""Describe and label the candidates of the training and validation recordings."""
+
+from functools import partial
+
+from prefect import flow
+
+from passerby.files import atomically, write_json
+from passerby.pipelines.runtime import fan_out
+from passerby.training import layout, samples
+from passerby.training.parameters import read_parameters
+
+
+@flow
+def featurize() -> None:
+    parameters = read_parameters()
+    with atomically(layout.FEATURES) as folder:
+        work = partial(
+            samples.featurize,
+            destination=folder,
+            depth=parameters.depth,
+            settings=parameters.featurize,
+        )
+        counts = fan_out(work, layout.recordings("train", "validation"), "featurize")
+    coverage = samples.summarise_coverage(counts)
+    write_json(layout.COVERAGE, coverage)
+    print("{with_candidate} of {people} labelled people have a candidate.".format(**coverage))

@@ -1,0 +1,79 @@
+"""The limits that a model must keep, and the only way into `models/`."""
+
+import json
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from passerby.errors import PasserbyError
+from passerby.files import atomically, sha256, write_json
+from passerby.training import layout
+from passerby.training.parameters import GateSettings
+
+
+@dataclass(frozen=True)
+class Verdict:
+    figure: str
+    value: float | None
+    bound: str
+    limit: float
+    passed: bool
+
+    def __str__(self) -> str:
+        value = "unmeasured" if self.value is None else f"{self.value:g}"
+        return f"{self.figure} is {value} and must be {self.bound} {self.limit:g}"
+
+
+def judge(figures: Mapping[str, float | None], limits: GateSettings) -> list[Verdict]:
+    """A figure that could not be measured fails."""
+    verdicts = []
+    for name, limit in limits:
+        side, figure = name.split("_", 1)
+        value = figures.get(figure)
+        passed = value is not None and (value >= limit if side == "min" else value <= limit)
+        bound = "at least" if side == "min" else "at most"
+        verdicts.append(Verdict(figure, value, bound, limit, passed))
+    return verdicts
+
+
+def judge_ungated_model(limits: GateSettings) -> list[Verdict]:
+    digest = sha256(layout.UNGATED_MODEL)
+    for record in (layout.EVALUATION / "details.json", layout.STEP_TIMES):
+        _require_same_model(record, digest)
+    verdicts = judge(read_json(layout.ACCURACY) | read_json(layout.TIMING), limits)
+    write_json(layout.VERDICTS, {"model_sha256": digest, "verdicts": list(map(asdict, verdicts))})
+    return verdicts
+
+
+def read_verdicts() -> list[Verdict]:
+    return [Verdict(**verdict) for verdict in read_json(layout.VERDICTS)["verdicts"]]
+
+
+def require_passed(verdicts: Sequence[Verdict]) -> None:
+    if failed := [str(verdict) for verdict in verdicts if not verdict.passed]:
+        raise PasserbyError(
+            f"gate failed: {'; '.join(failed)}.\n"
+            f"{layout.MODEL} is unchanged. {layout.REPORT} shows the mistakes."
+        )
+
+
+def export_model() -> None:
+    """Checks the verdicts again, since DVC can be told to run this stage alone."""
+    _require_same_model(layout.VERDICTS, sha256(layout.UNGATED_MODEL))
+    require_passed(read_verdicts())
+    with atomically(layout.MODEL) as partial:
+        shutil.copyfile(layout.UNGATED_MODEL, partial)
+
+
+def _require_same_model(record: Path, digest: str) -> None:
+    if read_json(record)["model_sha256"] != digest:
+        raise PasserbyError(f"{record}: about another model. Run `dvc repro`.")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        raise PasserbyError(f"{path}: missing or damaged. Run `dvc repro`.") from None

@@ -1,0 +1,34 @@
+"""From a fitted classifier to the ONNX file."""
+
+from pathlib import Path
+
+import onnx
+from skl2onnx import to_onnx
+from skl2onnx.common.data_types import FloatTensorType
+from skl2onnx.helpers.onnx_helper import select_model_inputs_outputs
+from sklearn.pipeline import Pipeline
+
+from passerby.files import atomically
+from passerby.model import METADATA_KEY, Metadata
+
+OPSET = 17
+
+
+def classifier_graph(classifier: Pipeline) -> onnx.ModelProto:
+    """`features` in, `probabilities` out."""
+    graph: onnx.ModelProto = to_onnx(
+        classifier,
+        name="passerby",  # the default is random, and equal runs must give equal files
+        initial_types=[("features", FloatTensorType([None, classifier.n_features_in_]))],
+        options={"zipmap": False},
+        target_opset={"": OPSET, "ai.onnx.ml": 1},
+    )
+    graph = select_model_inputs_outputs(graph, ["probabilities"])
+    graph.opset_import.sort(key=lambda opset: opset.domain)  # skl2onnx lists them from a set
+    return graph
+
+
+def save_model(path: Path, graph: onnx.ModelProto, metadata: Metadata) -> None:
+    onnx.helper.set_model_props(graph, {METADATA_KEY: metadata.model_dump_json()})
+    with atomically(path) as partial:
+        partial.write_bytes(graph.SerializeToString(deterministic=True))

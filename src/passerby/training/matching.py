@@ -1,0 +1,111 @@
+"""Detections judged against labels, by the protocol of Dollár et al. (2012)."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from passerby.depth.detector import Detector
+from passerby.depth.people import Person
+from passerby.recordings.labels import Label
+from passerby.recordings.opening import open_recording
+from passerby.training.parameters import ProtocolSettings
+
+# Applies a function to each item, perhaps in parallel, under a title for the progress bar.
+FanOut = Callable[[Callable[[Any], Any], Sequence[Any], str], list[Any]]
+
+MISSED = -1.0
+_PLACE = ["recording", "frame", "x", "y", "height", "score"]
+_LEAST_MISS_RATE = 1e-3  # keeps the logarithm finite
+
+
+@dataclass(frozen=True)
+class Outcome:
+    frames: int
+    people: pd.DataFrame  # the labels that count, with their detection's `score` and `said`
+    false: pd.DataFrame
+
+    def threshold_at(self, fppi: float) -> float:
+        """The lowest threshold that gives at most `fppi` false positives per image."""
+        allowed = math.floor(fppi * self.frames + 1e-9)
+        if allowed >= len(self.false):
+            return 0.0
+        return float(np.nextafter(np.sort(self.false.score)[-1 - allowed], np.inf))
+
+    def recall_at(self, fppi: float) -> float:
+        return float((self.people.score >= self.threshold_at(fppi)).mean())
+
+    def fppi(self, threshold: float) -> float:
+        return float((self.false.score >= threshold).sum() / self.frames)
+
+    def miss_rates(self, fppi: NDArray[np.floating]) -> NDArray[np.floating]:
+        return 1 - np.array([self.recall_at(rate) for rate in fppi])
+
+    def log_average_miss_rate(self) -> float:
+        misses = self.miss_rates(np.logspace(-2, 0, 9)).clip(_LEAST_MISS_RATE)
+        return float(np.exp(np.log(misses).mean()))
+
+
+def match(
+    labels: Sequence[Label], people: Sequence[Person], radius_m: float
+) -> tuple[dict[int, Person], list[Person]]:
+    """Surest first, each label once; one that counts goes before an ignored one.
+
+    Returns the detection of each label that has one, by index, and the false detections.
+    """
+    found: dict[int, Person] = {}
+    false = []
+    for person in sorted(people, key=lambda person: -person.score):
+        near = [
+            (label.ignored, gap, index)
+            for index, label in enumerate(labels)
+            if (gap := math.hypot(label.x - person.x, label.y - person.y)) <= radius_m
+            and index not in found
+        ]
+        if near:
+            found[min(near)[2]] = person
+        else:
+            false.append(person)
+    return found, false
+
+
+def judge_model(
+    model: Path, recordings: Sequence[Path], protocol: ProtocolSettings, fan_out: FanOut
+) -> Outcome:
+    judge = partial(_judge_recording, model=model, radius_m=protocol.match_radius_m)
+    frames, people, false = zip(*fan_out(judge, recordings, "detect"), strict=True)
+    return Outcome(
+        sum(frames),
+        _table(people, [*_PLACE, "posture", "occlusion", "said"]).astype({"occlusion": float}),
+        _table(false, _PLACE),
+    )
+
+
+def _table(parts: Sequence[list[dict[str, Any]]], columns: list[str]) -> pd.DataFrame:
+    table = pd.DataFrame([row for part in parts for row in part], columns=columns)
+    return table.astype({"score": float})
+
+
+def _judge_recording(
+    path: Path, model: Path, radius_m: float
+) -> tuple[int, list[dict[str, Any]], list[dict[str, Any]]]:
+    recording = open_recording(path)
+    detect = Detector(recording.camera, model, min_score=0)
+    frames, people, false = 0, [], []
+    for frame, labels in recording.labelled():
+        frames += 1
+        place = {"recording": str(path), "frame": frame.number}
+        found, wrong = match(labels, detect(frame.depth), radius_m)
+        false += [place | vars(person) | {"box": None} for person in wrong]
+        for index, label in enumerate(labels):
+            if not label.ignored:
+                person = found.get(index)
+                score, said = (person.score, person.posture) if person else (MISSED, None)
+                people.append(place | asdict(label) | {"score": score, "said": said})
+    return frames, people, false

@@ -1,0 +1,107 @@
+"""The schema of `params.yaml`. Every stage checks all of it, so a typo stops the run at once."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from passerby.depth.settings import DepthSettings
+from passerby.settings import Settings, read_yaml
+from passerby.simulation.settings import SimulationSettings
+from passerby.training import layout
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class ValidateSettings(Settings):
+    max_range_m: PositiveFloat
+    height_m: tuple[PositiveFloat, PositiveFloat]
+    support_radius_m: PositiveFloat
+    min_support_points: PositiveInt
+    min_posture_share: Share
+
+
+class FeaturizeSettings(Settings):
+    person_within_m: PositiveFloat
+    nobody_beyond_m: PositiveFloat
+
+
+class SvmSettings(Settings):
+    c: list[PositiveFloat] = Field(min_length=1)
+    gamma: list[PositiveFloat] = Field(min_length=1)
+    search_samples: PositiveInt
+    max_people: PositiveInt
+    random_negatives: PositiveInt
+    hard_negatives: PositiveInt
+    mining_rounds: NonNegativeInt
+
+
+class TrainSettings(Settings):
+    seed: NonNegativeInt
+    svm: SvmSettings
+    default_fppi: PositiveFloat
+
+
+class ProtocolSettings(Settings):
+    match_radius_m: PositiveFloat
+    fppi: PositiveFloat
+
+
+class EvaluateSettings(Settings):
+    reasonable_occlusion: Share
+    far_m: tuple[PositiveFloat, PositiveFloat]
+    range_edges_m: list[float] = Field(min_length=2)
+    occlusion_edges: list[Share] = Field(min_length=2)
+    height_edges_m: list[float] = Field(min_length=2)
+    pictures: NonNegativeInt
+
+    @model_validator(mode="after")
+    def _edges_rise(self) -> Self:
+        for name in ("far_m", "range_edges_m", "occlusion_edges", "height_edges_m"):
+            if list(getattr(self, name)) != sorted(set(getattr(self, name))):
+                raise ValueError(f"{name} must rise")
+        return self
+
+
+class BenchmarkSettings(Settings):
+    frames: PositiveInt
+    rounds: PositiveInt
+
+
+class GateSettings(Settings):
+    """`min_x` and `max_x` bound the figure `x`."""
+
+    min_recall: Share
+    min_reasonable_recall: Share
+    min_far_recall: Share
+    min_squatting_recall: Share
+    max_log_average_miss_rate: Share
+    min_default_recall: Share
+    max_default_fppi: float = Field(ge=0)
+    min_standing_accuracy: Share
+    min_squatting_accuracy: Share
+    max_p99_ms: PositiveFloat
+    min_speedup: float = Field(ge=0)
+
+
+class Parameters(Settings):
+    code: str
+    workers: PositiveInt | None
+    simulate: SimulationSettings
+    validation: ValidateSettings = Field(alias="validate")
+    depth: DepthSettings
+    featurize: FeaturizeSettings
+    train: TrainSettings
+    protocol: ProtocolSettings
+    evaluate: EvaluateSettings
+    benchmark: BenchmarkSettings
+    gate: GateSettings
+
+    @model_validator(mode="after")
+    def _has_every_split(self) -> Self:
+        if set(self.simulate.splits) != set(layout.SPLITS):
+            raise ValueError(f"simulate.splits must be {', '.join(layout.SPLITS)}")
+        return self
+
+
+def read_parameters() -> Parameters:
+    return read_yaml(layout.PARAMETERS, Parameters)
