@@ -105,8 +105,8 @@ evaluate:
   pictures: 6
 
 benchmark:
-  frames: 150
-  rounds: 3
+  frames: 75
+  rounds: 2
 
 gate:
   min_recall: 0.5

@@ -72,7 +72,8 @@ class Painter:
             corners, colour = _corners(person.box), COLOURS.get(person.posture, "white")
             for a, b in _EDGES:  # in short steps, since a lens bends lines and the image cuts them
                 line = self._pixels(np.linspace(corners[a], corners[b], 24)) * zoom
-                draw.line(line.ravel().tolist(), colour, 2)
+                if len(line) > 1:
+                    draw.line(line.ravel().tolist(), colour, 2)
             for x, y in self._pixels(np.array([[person.x, person.y, person.height]])) * zoom:
                 text = f"{person.score:.2f}"
                 draw.text((x, max(y - 14, 8)), text, colour, self._font, "mm", stroke_width=2,

@@ -54,10 +54,11 @@ def select_people(
     for index in np.argsort(-scores, kind="stable").tolist():
         if scores[index] < min_score:
             break
-        box = _box(candidates.cluster(index), *candidates.peaks[index], settings.body_radius_m)
+        x, y = candidates.peaks[index].tolist()
+        box = _box(candidates.cluster(index), x, y, settings.body_radius_m)
         x, y, _ = box.center
         if all(math.hypot(x - other.x, y - other.y) >= settings.suppression_m for other in people):
-            posture = classes[1 + probabilities[index, 1:].argmax()]
+            posture = classes[1 + int(probabilities[index, 1:].argmax())]
             people.append(Person(x, y, box.size[2], posture, float(scores[index]), box))
     return people
 

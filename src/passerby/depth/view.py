@@ -46,7 +46,7 @@ class Viewer:
                 f"the depth array is {depth.dtype}. "
                 "Pass uint16 in the camera's unit, or floats in metres."
             )
-        return View(np.require(depth, np.uint16, "CA"), camera.depth_unit_m, *self._pose)
+        return View(np.require(depth, np.uint16, ["C", "A"]), camera.depth_unit_m, *self._pose)
 
 
 def _from_metres(metres: NDArray[np.floating]) -> NDArray[np.uint16]:
@@ -58,4 +58,4 @@ def _from_metres(metres: NDArray[np.floating]) -> NDArray[np.uint16]:
             "Divide float millimetres by 1000."
         )
     with np.errstate(over="ignore"):
-        return to_millimetres(np.require(metres, np.float32, "CA"))
+        return to_millimetres(np.require(metres, np.float32, ["C", "A"]))

@@ -46,7 +46,8 @@ class SvmMargins(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             kernel = rows @ self.slopes_ + self.offsets_
             kernel -= self.gamma * (rows**2).sum(axis=1, keepdims=True)
             margins[start : start + len(rows)] = np.exp(kernel, out=kernel) @ self.weights_
-        return margins + self.intercepts_
+        margins += self.intercepts_
+        return margins
 
 
 def _shape(operator: Any) -> None:

@@ -45,7 +45,7 @@ class Outcome:
         return float((self.false.score >= threshold).sum() / self.frames)
 
     def miss_rates(self, fppi: NDArray[np.floating]) -> NDArray[np.floating]:
-        return 1 - np.array([self.recall_at(rate) for rate in fppi])
+        return np.array([1 - self.recall_at(rate) for rate in fppi])
 
     def log_average_miss_rate(self) -> float:
         misses = self.miss_rates(np.logspace(-2, 0, 9)).clip(_LEAST_MISS_RATE)

@@ -70,7 +70,7 @@ def featurize(
         candidates = finder.segment(finder.voxelize(view))
         classes = assign_classes(candidates.peaks, labels, settings)
         clear = np.flatnonzero(classes != UNCLEAR)
-        features = describe([candidates.cluster(index) for index in clear], view.height_m)
+        features = describe([candidates.cluster(index) for index in clear.tolist()], view.height_m)
         parts.append(Samples(features, classes[clear]))
         found += len(candidates)
         people += sum(not label.ignored for label in labels)

@@ -57,10 +57,10 @@ def _count_angles(
 ) -> Floats2:
     """Each point's SPFH as counts. A pair's angles are the same from both of its ends."""
     simple: Floats2 = np.zeros((points.shape[0], BINS), np.float32)
-    # Gathered first, so that the arithmetic runs on several pairs at a time.
-    gathered = cython.declare(cython.float[9][256])
+    # Gathered first, in nine rows of 256, so that the arithmetic takes several pairs at once.
+    gathered = cython.declare(cython.float[2304])
     first = cython.declare(cython.int[256])
-    bins = cython.declare(cython.int[3][256])
+    bins = cython.declare(cython.int[768])
     i: cython.int = 0
     start: cython.int = 0
     total: cython.int = neighbours.ends[points.shape[0]]
@@ -72,15 +72,15 @@ def _count_angles(
             j: cython.int = neighbours.others[start + p]
             first[p] = i
             for axis in range(3):
-                gathered[axis][p] = points[j, axis] - points[i, axis]
-                gathered[3 + axis][p] = normals[i, axis]
-                gathered[6 + axis][p] = normals[j, axis]
-        _bin_angles(gathered[0], pairs, bins[0], cython.address(nearness[start]))
+                gathered[256 * axis + p] = points[j, axis] - points[i, axis]
+                gathered[256 * (3 + axis) + p] = normals[i, axis]
+                gathered[256 * (6 + axis) + p] = normals[j, axis]
+        _bin_angles(gathered, pairs, bins, cython.address(nearness[start]))
         for p in range(pairs):
             j = neighbours.others[start + p]
             for angle in range(3):
-                simple[first[p], bins[angle][p]] += 1
-                simple[j, bins[angle][p]] += 1
+                simple[first[p], bins[256 * angle + p]] += 1
+                simple[j, bins[256 * angle + p]] += 1
         start += pairs
     return simple
 
