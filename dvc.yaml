@@ -37,7 +37,12 @@ stages:
       - ${code}/depth
       - ${code}/recordings
       - ${code}/sensors
-    params: [depth.candidates, depth.descriptor, featurize]
+    params:
+      - detector
+      - detectors.${detector}.depth.candidates
+      - detectors.${detector}.depth.screen
+      - detectors.${detector}.depth.descriptor
+      - featurize
     outs:
       - data/features: {push: false}
       - reports/coverage.json: {cache: false}
@@ -58,7 +63,7 @@ stages:
       - ${code}/model.py
       - ${code}/recordings
       - ${code}/sensors
-    params: [depth, featurize, train, protocol]
+    params: [detector, "detectors.${detector}", featurize, train, protocol]
     outs:
       - data/ungated/depth.onnx
       - reports/training.json: {cache: false}
@@ -94,7 +99,7 @@ stages:
       - ${code}/model.py
       - ${code}/recordings
       - ${code}/sensors
-    params: [depth, benchmark]
+    params: ["detectors.${detector}.depth", benchmark]
     outs:
       - reports/timing.json: {push: false}
       - reports/steps.json: {push: false}

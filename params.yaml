@@ -53,28 +53,66 @@ validate:
   min_support_points: 1
   min_posture_share: 0.02
 
-depth:
-  candidates:
-    voxel_m: 0.06
-    sample_spacing_m: 0.03
-    max_range_m: 20
-    ground_band_m: 0.05
-    ground_band_growth: 0.008
-    object_band_m: 2.05
-    free_space_band_m: 2.25
-    free_space_min_voxels: 5
-    free_space_gap_m: 2.25
-    smoothing_cells: 1.8
-    link_radius_cells: 4
-    min_voxels: 18
-    min_top_m: 0.55
-  descriptor:
-    layers: 5
-    normal_radius_m: 0.13
-    feature_radius_m: 0.18
-  people:
-    body_radius_m: 0.45
-    suppression_m: 0.4
+detector: cascade  # or paper
+detectors:
+  cascade:
+    depth:
+      candidates:
+        voxel_m: 0.06
+        sample_spacing_m: 0.03
+        max_range_m: 20
+        ground_band_m: 0.05
+        ground_band_growth: 0.008
+        object_band_m: 2.05
+        free_space_band_m: 2.25
+        free_space_min_voxels: 5
+        free_space_gap_m: 0.06
+        smoothing_cells: 1.5
+        link_radius_cells: 3
+        min_voxels: 12
+        min_top_m: 0.45
+      screen: {rows: 44, columns: 24, cell_m: 0.05, min_log_odds: -3}
+      descriptor: {kind: fpfh, layers: 5, extents: true, normal_radius_m: 0.13, feature_radius_m: 0.18}
+      people: {body_radius_m: 0.45, suppression_m: 0.33}
+    classifier: svm
+    classes: postures
+    svm:
+      c: [0.5, 2]
+      gamma: [0.25, 0.5]  # over the number of features
+      search_samples: 5000
+      max_people: 6000
+      random_negatives: 6000
+      hard_negatives: 1000
+      mining_rounds: 1
+  paper:
+    depth:
+      candidates:
+        voxel_m: 0.06
+        sample_spacing_m: 0.03
+        max_range_m: 20
+        ground_band_m: 0.05
+        ground_band_growth: 0.008
+        object_band_m: 2.05
+        free_space_band_m: 2.25
+        free_space_min_voxels: 5
+        free_space_gap_m: 2.25  # the whole column
+        smoothing_cells: 1.8
+        link_radius_cells: 4
+        min_voxels: 18
+        min_top_m: 0.55
+      screen: null
+      descriptor: {kind: fpfh, layers: 5, extents: false, normal_radius_m: 0.13, feature_radius_m: 0.18}
+      people: {body_radius_m: 0.45, suppression_m: 0.4}
+    classifier: svm
+    classes: postures
+    svm:
+      c: [2, 8]
+      gamma: [0.5, 1]
+      search_samples: 5000
+      max_people: 12000
+      random_negatives: 10000
+      hard_negatives: 4000
+      mining_rounds: 1
 
 featurize:
   person_within_m: 0.4
@@ -82,14 +120,15 @@ featurize:
 
 train:
   seed: 1
-  svm:
-    c: [2, 8]
-    gamma: [0.5, 1]  # over the number of features
-    search_samples: 5000
-    max_people: 12000
-    random_negatives: 10000
-    hard_negatives: 4000
-    mining_rounds: 1
+  net:
+    channels: [16, 32, 32, 48]
+    strides: [2, 2, 1, 2]
+    embedding: 48
+    steps: 8000
+    batch: 128
+    learning_rate: 0.004
+    weight_decay: 0.05
+    held_out_every: 7
   default_fppi: 0.05
 
 protocol:

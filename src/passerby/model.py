@@ -19,6 +19,7 @@ import onnxruntime
 FORMAT_VERSION = 1
 METADATA_KEY = "passerby"
 BUNDLED = Path(__file__).with_name("bundled")
+_DTYPES = {"tensor(float)": "float32", "tensor(uint8)": "uint8"}
 
 
 class Metadata(Settings):
@@ -40,15 +41,22 @@ class Model:
         self.metadata = self._read_metadata()
         if self.metadata.task != task:
             raise PasserbyError(f"{path}: a {self.metadata.task} model. Give one for {task}.")
+        self._no_rows: dict[str, NDArray[np.generic]] = {
+            port.name: np.empty([0, *port.shape[1:]], _DTYPES[port.type])
+            for port in self._session.get_inputs()
+        }
 
-    def run(self, **inputs: NDArray[np.generic]) -> list[NDArray[np.float32]]:
+    def run(self, output: str, **inputs: NDArray[np.generic]) -> NDArray[np.float32]:
+        """One branch of the graph. The others' inputs are given no rows."""
         try:
-            outputs: list[NDArray[np.float32]] = self._session.run(None, inputs)
+            result: NDArray[np.float32] = self._session.run([output], self._no_rows | inputs)[0]
         except Exception as error:  # onnxruntime's errors share no narrower base
-            raise self.damaged("its graph does not fit its settings") from error
-        return outputs
+            raise self._damaged("its graph does not fit its settings") from error
+        if not np.isfinite(result).all():
+            raise self._damaged("its results are not numbers")
+        return result
 
-    def damaged(self, sign: str) -> PasserbyError:
+    def _damaged(self, sign: str) -> PasserbyError:
         return PasserbyError(f"{self.path}: damaged, {sign}. Copy or train the model again.")
 
     def _read_metadata(self) -> Metadata:
@@ -59,7 +67,7 @@ class Model:
             content = json.loads(text)
             version = content["format_version"]
         except (ValueError, KeyError, TypeError):
-            raise self.damaged("its metadata cannot be read") from None
+            raise self._damaged("its metadata cannot be read") from None
         if version != FORMAT_VERSION:
             raise PasserbyError(
                 f"{self.path}: model format {version}, and this passerby reads format "

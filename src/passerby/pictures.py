@@ -14,7 +14,7 @@ from passerby.errors import PasserbyError
 from passerby.files import atomically
 from passerby.sensors.camera import Camera
 
-COLOURS = {"standing": "#2ee86b", "squatting": "#ff4d4d", "other": "#ffc933", "person": "#2ee86b"}
+COLOURS = {"standing": "#2ee86b", "squatting": "#ff4d4d", "other": "#ffc933"}
 MAX_ANIMATION_FRAMES = 150
 _SIDE = 400
 _HEADER = 24
@@ -30,7 +30,7 @@ class Painter:
         self._rotation = camera.mount.rotation()
         self._lens = np.array([0, 0, camera.mount.height_m])
         self._optical_rays = camera.rays()
-        self._widest_ray = np.nanmax(np.hypot(*self._optical_rays[..., :2].T))
+        self._widest_ray = camera.widest_ray()
         self._font = ImageFont.load_default(14)
         self._reach_m = 4.0  # only grows, so that an animation does not jump about
 
@@ -97,7 +97,7 @@ class Painter:
             return np.asarray([_SIDE / 2, _SIDE] - points[..., 1::-1] * scale)
 
         points = (self._optical_rays * metres[..., None]) @ self._rotation.T + self._lens
-        points = points[(points[..., 2] > 0.15) & (points[..., 2] < 2.05)]
+        points = points[(points[..., 2] > 0.15) & (points[..., 2] < 1.85)]  # no floor or ceiling
         spots = np.floor(pixels(points)).astype(int)
         inside = ((spots >= 0) & (spots < _SIDE)).all(axis=1)
         highest = np.zeros((_SIDE, _SIDE))

@@ -8,7 +8,7 @@ from passerby.depth.candidates import CandidateFinder, Candidates
 from passerby.depth.kernels.clusters import QuickShift, gaussian_weights
 from passerby.depth.view import Viewer
 
-SETTINGS = PARAMETERS.depth.candidates
+SETTINGS = PARAMETERS.chosen.depth.candidates
 WHOLE_COLUMNS = changed(SETTINGS, free_space_gap_m=2.25)
 
 
@@ -48,7 +48,10 @@ def test_clusters_are_those_of_plain_numpy(frame):
     voxels = finder.voxelize(Viewer(example().camera)(frame.depth))
     found = finder.segment(voxels)
     cells = np.floor(found.peaks / SETTINGS.voxel_m + SETTINGS.grid_side / 2).astype(int)
-    ours = {tuple(cell): sorted(found.cluster(k).tolist()) for k, cell in enumerate(cells)}
+    ours = {
+        tuple(cell): sorted(points.tolist())
+        for cell, points in zip(cells, found.clusters(), strict=True)
+    }
     assert len(ours) > 3
     assert ours == plain_clusters(voxels.points, voxels.cells, WHOLE_COLUMNS)
 

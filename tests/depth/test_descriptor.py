@@ -21,9 +21,9 @@ CAMERA = example().camera
 @pytest.fixture(scope="module", params=range(6))
 def points(request):
     """One of a frame's largest clusters."""
-    finder = CandidateFinder(CAMERA, PARAMETERS.depth.candidates)
+    finder = CandidateFinder(CAMERA, PARAMETERS.chosen.depth.candidates)
     found = finder.segment(finder.voxelize(Viewer(CAMERA)(example().frame(0).depth)))
-    return found.cluster(np.argsort(-np.diff(found.starts))[request.param])
+    return sorted(found.clusters(), key=len, reverse=True)[request.param]
 
 
 def neighbours_of(points, radius=0.18):

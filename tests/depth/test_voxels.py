@@ -8,7 +8,7 @@ from passerby.depth.candidates import CandidateFinder
 from passerby.depth.kernels.voxels import to_millimetres
 from passerby.depth.view import Viewer
 
-SETTINGS = PARAMETERS.depth.candidates
+SETTINGS = PARAMETERS.chosen.depth.candidates
 
 
 def voxels(camera, depth, **changes):

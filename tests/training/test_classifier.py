@@ -9,7 +9,7 @@ from passerby.training.classifier import fit_classifier
 from passerby.training.graph import classifier_graph
 from passerby.training.samples import UNCLEAR, Samples, assign_classes
 
-SETTINGS = changed(PARAMETERS.train.svm, random_negatives=150, hard_negatives=100)
+SETTINGS = changed(PARAMETERS.chosen.svm, random_negatives=150, hard_negatives=100)
 
 
 def blobs(seed, count=1500):

@@ -27,15 +27,20 @@ class Voxels:
 
 @dataclass(frozen=True)
 class Candidates:
+    """Cluster k is `points[spans[k, 0]:spans[k, 1]]`, and is densest at `peaks[k]`."""
+
     points: NDArray[np.float32]
-    starts: NDArray[np.int32]
+    spans: NDArray[np.int32]
     peaks: NDArray[np.float32]
 
     def __len__(self) -> int:
         return len(self.peaks)
 
-    def cluster(self, index: int) -> NDArray[np.float32]:
-        return self.points[self.starts[index] : self.starts[index + 1]]
+    def __getitem__(self, rows: NDArray[np.intp]) -> "Candidates":
+        return Candidates(self.points, self.spans[rows], self.peaks[rows])
+
+    def clusters(self) -> list[NDArray[np.float32]]:
+        return [self.points[start:end] for start, end in self.spans.tolist()]
 
 
 class CandidateFinder:

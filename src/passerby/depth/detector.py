@@ -4,12 +4,12 @@ from collections.abc import Callable
 from os import PathLike
 from threading import Lock
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from passerby.depth.candidates import CandidateFinder
-from passerby.depth.descriptor import LayeredFpfh
-from passerby.depth.people import People, select_people
+from passerby.depth.cascade import Cascade
+from passerby.depth.descriptor import make_descriptor
+from passerby.depth.people import People, PeopleSelector
 from passerby.depth.settings import DepthSettings
 from passerby.depth.view import Viewer
 from passerby.errors import PasserbyError
@@ -35,10 +35,12 @@ class Detector:
             raise PasserbyError(f"the minimum score is {min_score}. Give one from 0 to 1.")
         self._model = Model(BUNDLED / "depth.onnx" if model is None else model, "depth")
         self.min_score = self._model.metadata.threshold if min_score is None else min_score
-        self._settings = parse(self._model.metadata.settings, DepthSettings, str(self._model.path))
+        settings = parse(self._model.metadata.settings, DepthSettings, str(self._model.path))
         self._view = Viewer(camera)
-        self._finder = CandidateFinder(camera, self._settings.candidates)
-        self._describe = LayeredFpfh(self._settings.descriptor)
+        self._finder = CandidateFinder(camera, settings.candidates)
+        self._cascade = Cascade(camera, self._model, settings.screen)
+        self._describe = make_descriptor(camera, settings.descriptor)
+        self._select = PeopleSelector(self._model.metadata.classes, settings.people)
         self._turn = Lock()
 
     def __call__(self, depth: ArrayLike, lap: Callable[[str], None] = lambda _: None) -> People:
@@ -49,17 +51,13 @@ class Detector:
             lap("voxels")
             candidates = self._finder.segment(voxels)
             lap("candidates")
-            clusters = [candidates.cluster(index) for index in range(len(candidates))]
-            features = self._describe(clusters, view.height_m)
+            candidates, glances = self._cascade.screen(view, candidates)
+            lap("screen")
+            descriptors = self._describe(view, candidates)
             lap("descriptors")
-            (probabilities,) = self._model.run(features=features)
-            if not np.isfinite(probabilities).all():
-                raise self._model.damaged("its scores are not numbers")
+            probabilities = self._cascade.classify(descriptors, glances)
             lap("classifier")
-            classes = self._model.metadata.classes
-            people = select_people(
-                candidates, probabilities, classes, self.min_score, self._settings.people
-            )
+            people = self._select(candidates, glances, probabilities, self.min_score)
             people.blind = voxels.blind
             lap("people")
             return people

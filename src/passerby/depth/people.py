@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from passerby.depth.candidates import Candidates
 from passerby.depth.kernels.outline import outline
+from passerby.depth.screen import ACROSS, ALONG, HEIGHT, sight_lines
 from passerby.depth.settings import PeopleSettings
 
 _THINNEST_BODY_M = 0.3  # a camera sees only a body's near side
+_HEAD_TOLERANCE_M = 0.12
 
 
 @dataclass(frozen=True)
@@ -41,29 +43,51 @@ class People(list[Person]):
         self.blind = blind
 
 
-def select_people(
-    candidates: Candidates,
-    probabilities: NDArray[np.float32],
-    classes: Sequence[str],
-    min_score: float,
-    settings: PeopleSettings,
-) -> People:
+@dataclass(frozen=True)
+class PeopleSelector:
     """Class 0 is nobody. Of candidates that are too close to be two people, the surest stays."""
-    scores = 1 - probabilities[:, 0].astype(np.float64)
-    people = People()
-    for index in np.argsort(-scores, kind="stable").tolist():
-        if scores[index] < min_score:
-            break
-        x, y = candidates.peaks[index].tolist()
-        box = _box(candidates.cluster(index), x, y, settings.body_radius_m)
-        x, y, _ = box.center
-        if all(math.hypot(x - other.x, y - other.y) >= settings.suppression_m for other in people):
-            posture = classes[1 + int(probabilities[index, 1:].argmax())]
-            people.append(Person(x, y, box.size[2], posture, float(scores[index]), box))
-    return people
+
+    classes: Sequence[str]
+    settings: PeopleSettings
+
+    def __call__(
+        self,
+        candidates: Candidates,
+        glances: NDArray[np.float32] | None,
+        probabilities: NDArray[np.float32],
+        min_score: float,
+    ) -> People:
+        scores = (1 - probabilities[:, 0].astype(np.float64)).tolist()
+        postures = (1 + probabilities[:, 1:].argmax(axis=1)).tolist()
+        spots, heights = _estimates(candidates, glances)
+        clusters, people = candidates.clusters(), People()
+        for k in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
+            if scores[k] < min_score:
+                break
+            box = self._box(clusters[k], spots[k], heights[k])
+            x, y, _ = box.center
+            if all(math.hypot(x - p.x, y - p.y) >= self.settings.suppression_m for p in people):
+                people.append(Person(x, y, box.size[2], self.classes[postures[k]], scores[k], box))
+        return people
+
+    def _box(self, points: NDArray[np.float32], spot: complex, height: float | None) -> Box:
+        """The net's estimate also holds for a body that is partly hidden, or joined to a shelf.
+        The highest voxel is more exact, where it is the head."""
+        seen = outline(points, spot.real, spot.imag, self.settings.body_radius_m)
+        x, y, depth, width, top, yaw = seen or (spot.real, spot.imag, 0, 0, 0, 0)
+        if height is not None:
+            x, y = spot.real, spot.imag
+            top = top if abs(top - height) < _HEAD_TOLERANCE_M else max(height, _THINNEST_BODY_M)
+        size = max(depth, _THINNEST_BODY_M), max(width, _THINNEST_BODY_M), top
+        return Box((x, y, top / 2), size, math.degrees(yaw))
 
 
-def _box(points: NDArray[np.float32], x: float, y: float, radius: float) -> Box:
-    x, y, depth, width, top, yaw = outline(points, x, y, radius) or (x, y, 0, 0, 0, 0)
-    size = max(depth, _THINNEST_BODY_M), max(width, _THINNEST_BODY_M), top
-    return Box((x, y, top / 2), size, math.degrees(yaw))
+def _estimates(
+    candidates: Candidates, glances: NDArray[np.float32] | None
+) -> tuple[list[complex], Sequence[float | None]]:
+    """Where each person would be, as x + iy, and how tall if a net has said so."""
+    spots = candidates.peaks @ [1, 1j]
+    if glances is None:
+        return spots.tolist(), [None] * len(spots)
+    spots += (glances[:, ALONG] + 1j * glances[:, ACROSS]) * sight_lines(candidates.peaks)
+    return spots.tolist(), glances[:, HEIGHT].tolist()

@@ -1,7 +1,7 @@
 """What a depth model's candidates and descriptors depend on. The model file carries a copy."""
 
 import math
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -44,7 +44,9 @@ class CandidateSettings(Settings):
 
 
 class DescriptorSettings(Settings):
+    kind: Literal["fpfh"]
     layers: int = Field(ge=1, le=32)
+    extents: bool
     normal_radius_m: float = Field(gt=0, le=1)
     feature_radius_m: float = Field(gt=0, le=1)
 
@@ -55,6 +57,13 @@ class DescriptorSettings(Settings):
         return self
 
 
+class ScreenSettings(Settings):
+    rows: int = Field(ge=8, le=128)
+    columns: int = Field(ge=8, le=128)
+    cell_m: float = Field(gt=0, le=0.5)
+    min_log_odds: float
+
+
 class PeopleSettings(Settings):
     body_radius_m: float = Field(gt=0)
     suppression_m: float = Field(ge=0)
@@ -62,5 +71,6 @@ class PeopleSettings(Settings):
 
 class DepthSettings(Settings):
     candidates: CandidateSettings
+    screen: ScreenSettings | None
     descriptor: DescriptorSettings
     people: PeopleSettings

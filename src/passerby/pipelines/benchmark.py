@@ -11,7 +11,8 @@ from passerby.training.timing import summarise_times, time_steps
 @flow
 def benchmark() -> None:
     parameters, model = read_parameters(), layout.UNGATED_MODEL
-    times = time_steps(model, layout.recordings("test"), parameters.depth, parameters.benchmark)
+    depth = parameters.chosen.depth
+    times = time_steps(model, layout.recordings("test"), depth, parameters.benchmark)
     figures, steps = summarise_times(times)
     write_json(layout.STEP_TIMES, {"model_sha256": sha256(model), "steps": steps})
     write_json(layout.TIMING, figures)

@@ -17,7 +17,7 @@ def featurize() -> None:
         work = partial(
             samples.featurize,
             destination=folder,
-            depth=parameters.depth,
+            depth=parameters.chosen.depth,
             settings=parameters.featurize,
         )
         counts = fan_out(work, layout.recordings("train", "validation"), "featurize")

@@ -135,6 +135,12 @@ class Camera:
             rays[..., 0], rays[..., 1] = self._undistort(rays[..., 0].copy(), rays[..., 1].copy())
         return rays
 
+    def widest_ray(self) -> float:
+        """The tangent of the largest angle between the axis and any pixel's ray."""
+        x, y = np.meshgrid(np.linspace(-1, self.width, 33), np.linspace(-1, self.height, 33))
+        x, y = self._undistort((x - self.cx) / self.fx, (y - self.cy) / self.fy)
+        return float(np.nan_to_num(np.hypot(x, y)).max())
+
     def project(self, points: NDArray[np.floating]) -> NDArray[np.floating]:
         """The pixels (column, row) at which optical-frame points appear."""
         x, y = points[..., 0] / points[..., 2], points[..., 1] / points[..., 2]

@@ -13,13 +13,14 @@ from tqdm import tqdm
 from passerby.errors import PasserbyError
 from passerby.training.margins import SvmMargins
 from passerby.training.parameters import SvmSettings
-from passerby.training.samples import CLASSES, NOBODY, Samples
+from passerby.training.samples import CLASSES, NOBODY, UNCLEAR, Samples
 
 
 def fit_classifier(
     train: Samples, validation: Samples, settings: SvmSettings, random: np.random.Generator
 ) -> Pipeline:
     """The SVM sees a bounded number of samples, so its fit does not grow with the data."""
+    validation = validation[validation.classes != UNCLEAR]
     _require_every_class(train, "training")
     _require_every_class(validation, "validation")
     people = _draw_people(train.classes, settings.max_people, random)

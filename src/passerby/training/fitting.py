@@ -22,13 +22,14 @@ def train_model(destination: Path, parameters: Parameters, fan_out: FanOut) -> d
     files = {split: sorted((layout.FEATURES / split).glob("*.npz")) for split in layout.SPLITS[:2]}
     train, validation = map(Samples.load, files.values())
     random = np.random.default_rng(parameters.train.seed)
-    classifier = fit_classifier(train, validation, parameters.train.svm, random)
+    classifier = fit_classifier(train, validation, parameters.chosen.svm, random)
     graph = classifier_graph(classifier)
 
-    used = parameters.model_dump(include={"depth", "featurize", "train", "protocol"})
+    used = parameters.model_dump(include={"featurize", "train", "protocol"})
+    used |= parameters.chosen.model_dump()
     metadata = Metadata(
         task="depth",
-        settings=parameters.depth.model_dump(),
+        settings=parameters.chosen.depth.model_dump(),
         classes=CLASSES,
         threshold=0,
         data_sha256=sha256(*files["train"], *files["validation"]),

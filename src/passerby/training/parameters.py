@@ -1,6 +1,6 @@
 """The schema of `params.yaml`. Every stage checks all of it, so a typo stops the run at once."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
@@ -35,9 +35,35 @@ class SvmSettings(Settings):
     mining_rounds: NonNegativeInt
 
 
+class NetSettings(Settings):
+    channels: list[PositiveInt] = Field(min_length=1)
+    strides: list[Literal[1, 2]]
+    embedding: PositiveInt
+    steps: PositiveInt
+    batch: int = Field(ge=8)
+    learning_rate: PositiveFloat
+    weight_decay: float = Field(ge=0)
+    held_out_every: int = Field(ge=2)
+
+    @model_validator(mode="after")
+    def _a_stride_a_layer(self) -> Self:
+        if len(self.channels) != len(self.strides):
+            raise ValueError("give as many strides as channels")
+        return self
+
+
+class DetectorSettings(Settings):
+    """One way to build the detector: what the robot runs, and what is fitted for it."""
+
+    depth: DepthSettings
+    classifier: Literal["svm"]
+    classes: Literal["postures"]
+    svm: SvmSettings
+
+
 class TrainSettings(Settings):
     seed: NonNegativeInt
-    svm: SvmSettings
+    net: NetSettings
     default_fppi: PositiveFloat
 
 
@@ -88,7 +114,8 @@ class Parameters(Settings):
     workers: PositiveInt | None
     simulate: SimulationSettings
     validation: ValidateSettings = Field(alias="validate")
-    depth: DepthSettings
+    detector: str
+    detectors: dict[str, DetectorSettings]
     featurize: FeaturizeSettings
     train: TrainSettings
     protocol: ProtocolSettings
@@ -97,10 +124,16 @@ class Parameters(Settings):
     gate: GateSettings
 
     @model_validator(mode="after")
-    def _has_every_split(self) -> Self:
+    def _names_exist(self) -> Self:
         if set(self.simulate.splits) != set(layout.SPLITS):
             raise ValueError(f"simulate.splits must be {', '.join(layout.SPLITS)}")
+        if self.detector not in self.detectors:
+            raise ValueError(f"detector must be one of {', '.join(self.detectors)}")
         return self
+
+    @property
+    def chosen(self) -> DetectorSettings:
+        return self.detectors[self.detector]
 
 
 def read_parameters() -> Parameters:

@@ -1,4 +1,4 @@
-"""Labelled candidates, which are what the classifier learns from."""
+"""Labelled candidates, which are what the net and the classifier learn from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from passerby.depth.candidates import CandidateFinder
-from passerby.depth.descriptor import LayeredFpfh
+from passerby.depth.descriptor import make_descriptor
+from passerby.depth.screen import PatchCutter, sight_lines
 from passerby.depth.settings import DepthSettings
 from passerby.depth.view import Viewer
 from passerby.files import atomically
@@ -20,18 +21,24 @@ from passerby.training.parameters import FeaturizeSettings
 CLASSES = ("nobody", *POSTURES)
 NOBODY = 0
 UNCLEAR = -1
+_NOBODY_NEAR = (99.0, 99.0, 0.0, NOBODY)
 
 
 @dataclass(frozen=True)
 class Samples:
+    """`nearest` is the nearest person's offset along and across the line of sight, their height
+    and their class. `patches` has no cells if the detector has no screen."""
+
     features: NDArray[np.float32]
     classes: NDArray[np.int8]
+    patches: NDArray[np.uint8]
+    nearest: NDArray[np.float32]
 
     def __len__(self) -> int:
         return len(self.classes)
 
     def __getitem__(self, rows: NDArray[np.generic]) -> Self:
-        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return type(self)(*(array[rows] for array in vars(self).values()))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -39,12 +46,11 @@ class Samples:
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
 
     @classmethod
-    def load(cls, folders: Sequence[Path]) -> Self:
-        names = [field.name for field in fields(cls)]
+    def load(cls, files: Sequence[Path]) -> Self:
         parts = []
-        for folder in folders:
-            with np.load(folder) as arrays:
-                parts.append(cls(*(arrays[name] for name in names)))
+        for file in files:
+            with np.load(file) as arrays:
+                parts.append(cls(**arrays))
         return cls.join(parts)
 
 
@@ -63,36 +69,58 @@ def featurize(
     recording = open_recording(path)
     view_of = Viewer(recording.camera)
     finder = CandidateFinder(recording.camera, depth.candidates)
-    describe = LayeredFpfh(depth.descriptor)
-    parts, found, people = [], 0, 0
+    describe = make_descriptor(recording.camera, depth.descriptor)
+    cut = PatchCutter(recording.camera, depth.screen) if depth.screen else None
+    parts, people = [], 0
     for frame, labels in recording.labelled():
         view = view_of(frame.depth)
         candidates = finder.segment(finder.voxelize(view))
-        classes = assign_classes(candidates.peaks, labels, settings)
-        clear = np.flatnonzero(classes != UNCLEAR)
-        features = describe([candidates.cluster(index) for index in clear.tolist()], view.height_m)
-        parts.append(Samples(features, classes[clear]))
-        found += len(candidates)
+        part = Samples(
+            describe(view, candidates),
+            assign_classes(candidates.peaks, labels, settings),
+            cut(view, candidates) if cut else np.empty((len(candidates), 0, 0), np.uint8),
+            nearest_people(candidates.peaks, labels),
+        )
+        parts.append(part)
         people += sum(not label.ignored for label in labels)
     samples = Samples.join(parts)
     with atomically(destination / path.parent.name / f"{path.name}.npz") as partial:
         np.savez(partial, **vars(samples))
-    return Coverage(len(parts), found, people, int(np.count_nonzero(samples.classes)))
+    return Coverage(len(parts), len(samples), people, int(np.sum(samples.classes > NOBODY)))
 
 
 def assign_classes(
     peaks: NDArray[np.float32], labels: Sequence[Label], settings: FeaturizeSettings
 ) -> NDArray[np.int8]:
     """Each person claims one candidate, nearest pairs first. Other near ones teach nothing."""
-    spots = np.array([(label.x, label.y) for label in labels]).reshape(-1, 2)
-    gaps = np.linalg.norm(peaks[:, None] - spots, axis=2)
+    gaps = np.abs(_offsets(peaks, labels))
     classes = np.where((gaps <= settings.nobody_beyond_m).any(axis=1), UNCLEAR, NOBODY)
     while gaps.min(initial=np.inf) <= settings.person_within_m:
         candidate, person = np.unravel_index(gaps.argmin(), gaps.shape)
-        if not labels[person].ignored:
-            classes[candidate] = CLASSES.index(labels[person].posture)
+        classes[candidate] = _class_of(labels[person])
         gaps[candidate, :] = gaps[:, person] = np.inf
     return classes.astype(np.int8)
+
+
+def nearest_people(peaks: NDArray[np.float32], labels: Sequence[Label]) -> NDArray[np.float32]:
+    nearest = np.tile(np.array(_NOBODY_NEAR, np.float32), (len(peaks), 1))
+    if labels:
+        offsets = _offsets(peaks, labels) / sight_lines(peaks)[:, None]
+        person = np.abs(offsets).argmin(axis=1)
+        offset = offsets[np.arange(len(peaks)), person]
+        facts = np.array([(label.height, _class_of(label)) for label in labels])
+        nearest[:] = np.column_stack([offset.real, offset.imag, facts[person]])
+    return nearest
+
+
+def _offsets(peaks: NDArray[np.float32], labels: Sequence[Label]) -> NDArray[np.complex128]:
+    """From each peak to each label, as x + iy."""
+    spots = np.array([complex(label.x, label.y) for label in labels], complex)
+    return np.asarray(spots - (peaks @ [1, 1j])[:, None])
+
+
+def _class_of(label: Label) -> int:
+    return UNCLEAR if label.ignored else CLASSES.index(label.posture)
 
 
 def summarise_coverage(parts: Sequence[Coverage]) -> dict[str, float]:

@@ -5,7 +5,6 @@ ctypedef const float[:, :, ::1] FloatsIn3
 ctypedef const int[::1] IntsIn
 ctypedef const double[:, ::1] DoublesIn2
 
-ctypedef unsigned char[::1] Bytes
 ctypedef short[::1] Shorts
 ctypedef short[:, ::1] Shorts2
 ctypedef unsigned short[::1] Readings
@@ -14,5 +13,5 @@ ctypedef int[::1] Ints
 ctypedef unsigned long long[::1] Masks
 ctypedef float[::1] Floats
 ctypedef float[:, ::1] Floats2
-ctypedef float[:, :, ::1] Floats3
 ctypedef double[:, ::1] Doubles2
+ctypedef unsigned char[:, :, ::1] Bytes3

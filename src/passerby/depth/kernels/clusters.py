@@ -83,9 +83,9 @@ class QuickShift:
     def __call__(
         self, points: FloatsIn2, cells: IntsIn
     ) -> "tuple[NDArray[np.float32], NDArray[np.int32], NDArray[np.float32]]":
-        """The clusters' points, where each cluster's run of them starts, and each one's peak.
+        """The clusters' points, each cluster's span of them, and each one's peak.
 
-        Within a run the points rise, give or take 1/256 of the object band.
+        Within a span the points rise, give or take 1/256 of the object band.
         """
         if points.shape[0] != cells.shape[0] or points.shape[1] != 3:
             raise ValueError("each point needs three coordinates and a cell")
@@ -226,7 +226,9 @@ class QuickShift:
                 for axis in range(3):
                     gathered[cursor[peak], axis] = points[rising[k], axis]
                 cursor[peak] += 1
-        return result, np.array(starts[: found + 1]), np.array(peaks)[:found]
+        spans = np.empty((found, 2), np.int32)
+        spans[:, 0], spans[:, 1] = starts[:found], starts[1 : found + 1]
+        return result, spans, np.array(peaks[:found])
 
     @cython.cfunc
     def _rising(self, points: FloatsIn2, column_of: Ints) -> Ints:
