@@ -43,12 +43,40 @@ class CandidateSettings(Settings):
         return 2 * math.ceil(self.max_range_m / self.voxel_m)
 
 
+class IronSettings(Settings):
+    cell_m: float = Field(ge=0.05, le=1)
+    radius_m: float = Field(gt=0, le=2)
+    min_points: int = Field(ge=3, le=1000)
+    max_roundness: float = Field(gt=0, le=1)
+    min_breadth: float = Field(ge=0, lt=1)
+
+
+class TemplateSettings(Settings):
+    rows: int = Field(ge=2, le=128)
+    columns: int = Field(ge=2, le=128)
+    cell_m: float = Field(gt=0, le=0.5)
+    depth_m: float = Field(gt=0, le=1.5)
+    headroom_m: float = Field(ge=0, le=1)
+    tries: int = Field(ge=1, le=16)
+    separation_m: float = Field(gt=0, le=2)
+
+
 class DescriptorSettings(Settings):
-    kind: Literal["fpfh"]
+    kind: Literal["fpfh", "shot", "vfh", "iron", "template"]
     layers: int = Field(ge=1, le=32)
     extents: bool
     normal_radius_m: float = Field(gt=0, le=1)
     feature_radius_m: float = Field(gt=0, le=1)
+    iron: IronSettings | None = None
+    template: TemplateSettings | None = None
+
+    @model_validator(mode="after")
+    def _the_kind_has_its_settings(self) -> Self:
+        if self.kind in ("iron", "template") and getattr(self, self.kind) is None:
+            raise ValueError(f"kind {self.kind} needs its settings, so add `{self.kind}:` here")
+        if self.kind == "template" and self.extents:
+            raise ValueError("the template has no layers to measure, so set extents to false")
+        return self
 
     @model_validator(mode="after")
     def _one_search_serves_both(self) -> Self:

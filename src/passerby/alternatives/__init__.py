@@ -1,0 +1,1 @@
+"""The descriptors that the study compares with FPFH. Only a model that uses one loads them."""

@@ -1,0 +1,1 @@
+"""Inner loops, under the same rules as those in `passerby.depth.kernels`."""
