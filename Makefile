@@ -4,9 +4,15 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 
 KERNELS := $(wildcard src/passerby/*/kernels/*.py src/passerby/*/kernels/*.pxd)
 
-.PHONY: repro test test-system setup system-packages bundle lock
+.PHONY: repro study test test-system setup system-packages bundle lock
 
 repro: setup  ## Train, check and export the model
+	$(VENV)/bin/python -m passerby.pipelines repro
+
+study: setup | data/ungated/depth.onnx  ## Compare descriptors and classifiers, as the paper did
+	$(VENV)/bin/python -m passerby.pipelines study
+
+data/ungated/depth.onnx: | setup
 	$(VENV)/bin/python -m passerby.pipelines repro
 
 test: setup  ## Lint, types, layering, and the tests that need no server
@@ -16,8 +22,9 @@ test: setup  ## Lint, types, layering, and the tests that need no server
 	$(VENV)/bin/lint-imports
 	$(VENV)/bin/pytest -m "not system"
 
-test-system: setup  ## The tests that need a browser
+test-system: setup  ## The tests that need a browser or PCL
 	@command -v chromium google-chrome >/dev/null || scripts/apt-install chromium
+	@scripts/apt-install libpcl-dev
 	$(VENV)/bin/pytest -m system
 
 setup: $(VENV)/kernels.done

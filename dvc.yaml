@@ -34,6 +34,7 @@ stages:
       - reports/labels.json
       - ${code}/pipelines/featurize.py
       - ${code}/training/samples.py
+      - ${code}/alternatives
       - ${code}/depth
       - ${code}/recordings
       - ${code}/sensors
@@ -53,12 +54,16 @@ stages:
       - data/features
       - data/simulated/validation
       - ${code}/pipelines/train.py
+      - ${code}/study/learners.py
+      - ${code}/study/template.py
+      - ${code}/study/votes.py
       - ${code}/training/classifier.py
       - ${code}/training/fitting.py
       - ${code}/training/graph.py
       - ${code}/training/margins.py
       - ${code}/training/matching.py
       - ${code}/training/samples.py
+      - ${code}/alternatives
       - ${code}/depth
       - ${code}/model.py
       - ${code}/recordings
@@ -76,6 +81,7 @@ stages:
       - ${code}/pipelines/evaluate.py
       - ${code}/training/evaluation.py
       - ${code}/training/matching.py
+      - ${code}/alternatives
       - ${code}/depth
       - ${code}/model.py
       - ${code}/pictures.py
@@ -95,6 +101,7 @@ stages:
       - data/simulated/test
       - ${code}/pipelines/benchmark.py
       - ${code}/training/timing.py
+      - ${code}/alternatives
       - ${code}/depth
       - ${code}/model.py
       - ${code}/recordings

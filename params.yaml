@@ -101,10 +101,18 @@ detectors:
         min_voxels: 18
         min_top_m: 0.55
       screen: null
-      descriptor: {kind: fpfh, layers: 5, extents: false, normal_radius_m: 0.13, feature_radius_m: 0.18}
+      descriptor:
+        kind: fpfh  # or shot, vfh, iron, template: docs/study.md
+        layers: 5
+        extents: false
+        normal_radius_m: 0.13
+        feature_radius_m: 0.18
+        iron: {cell_m: 0.18, radius_m: 0.45, min_points: 4, max_roundness: 0.5, min_breadth: 0.1}
+        template: {rows: 14, columns: 14, cell_m: 0.05, depth_m: 0.4, headroom_m: 0.1, tries: 3, separation_m: 0.15}
       people: {body_radius_m: 0.45, suppression_m: 0.4}
-    classifier: svm
-    classes: postures
+    classifier: svm  # or adaboost, template
+    classes: postures  # or two
+    adaboost: {trees: 200, mining_trees: 50, tree_depth: 3, features_per_split: 12}
     svm:
       c: [2, 8]
       gamma: [0.5, 1]
@@ -115,6 +123,7 @@ detectors:
       mining_rounds: 1
 
 featurize:
+  recording_share: 1  # of the training and of the validation recordings
   person_within_m: 0.4
   nobody_beyond_m: 0.5
 
@@ -129,6 +138,13 @@ train:
     learning_rate: 0.004
     weight_decay: 0.05
     held_out_every: 7
+    person_within_m: 0.42
+    nobody_beyond_m: 0.6
+    person_draw_floor: 0.4
+    nobody_draw_floor: 0.04
+    place_weight: 1.5
+    posture_weight: 0.5
+    augmentation: {shift_m: 0.08, lift_m: 0.04, stretch: 0.07, lean: 0.06, hole_m: 0.3, hole_share: 0.25}
   default_fppi: 0.05
 
 protocol:

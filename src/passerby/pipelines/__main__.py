@@ -1,4 +1,5 @@
-"""`python -m passerby.pipelines STAGE` runs one stage; `repro` runs DVC and prints the figures."""
+"""`python -m passerby.pipelines STAGE` runs one stage; `repro` runs DVC and prints the figures;
+`study` runs the experiments in `study.yaml`."""
 
 import argparse
 import subprocess
@@ -8,14 +9,14 @@ from importlib import import_module
 from passerby.errors import PasserbyError
 from passerby.training import layout
 from passerby.training.gates import read_verdicts
-from passerby.training.parameters import read_parameters
+from passerby.training.parameters import Parameters, read_parameters
 
 STAGES = ("simulate", "validate", "featurize", "train", "evaluate", "benchmark", "gate", "export")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m passerby.pipelines", description=__doc__)
-    parser.add_argument("stage", choices=[*STAGES, "repro"])
+    parser.add_argument("stage", choices=[*STAGES, "repro", "study"])
     stage = parser.parse_args().stage
     try:
         parameters = read_parameters()
@@ -23,6 +24,8 @@ def main() -> int:
 
         if stage == "repro":
             return _reproduce()
+        if stage == "study":
+            return _study(parameters)
         run_flow(getattr(import_module(f"passerby.pipelines.{stage}"), stage), parameters)
     except (PasserbyError, OSError) as error:
         print(error, file=sys.stderr)
@@ -42,6 +45,14 @@ def _reproduce() -> int:
     for verdict in read_verdicts():
         print(f"  {verdict.figure:24}{verdict.value:8g}   ({verdict.bound} {verdict.limit:g})")
     print(f"Model:  {layout.MODEL.absolute()}\nReport: {layout.REPORT.absolute()}")
+    return 0
+
+
+def _study(parameters: Parameters) -> int:
+    from passerby.pipelines.runtime import prefect_server
+    from passerby.study.experiments import RESULTS, run_study
+
+    print(f"\n{run_study(parameters, prefect_server)}\nFigures and models: {RESULTS.absolute()}")
     return 0
 
 

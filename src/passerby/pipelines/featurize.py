@@ -1,6 +1,7 @@
 """Describe and label the candidates of the training and validation recordings."""
 
 from functools import partial
+from math import ceil
 
 from prefect import flow
 
@@ -13,6 +14,9 @@ from passerby.training.parameters import read_parameters
 @flow
 def featurize() -> None:
     parameters = read_parameters()
+    recordings = []
+    for split in map(layout.recordings, layout.SPLITS[:2]):
+        recordings += split[: ceil(len(split) * parameters.featurize.recording_share)]
     with atomically(layout.FEATURES) as folder:
         work = partial(
             samples.featurize,
@@ -20,7 +24,7 @@ def featurize() -> None:
             depth=parameters.chosen.depth,
             settings=parameters.featurize,
         )
-        counts = fan_out(work, layout.recordings("train", "validation"), "featurize")
+        counts = fan_out(work, recordings, "featurize")
     coverage = samples.summarise_coverage(counts)
     write_json(layout.COVERAGE, coverage)
     print("{with_candidate} of {people} labelled people have a candidate.".format(**coverage))

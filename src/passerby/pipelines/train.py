@@ -4,11 +4,20 @@ from prefect import flow
 
 from passerby.files import write_json
 from passerby.pipelines.runtime import fan_out
+from passerby.study.learners import learn_adaboost, learn_template
 from passerby.training import layout
-from passerby.training.fitting import train_model
+from passerby.training.fitting import Learner, learn_svm, train_model
 from passerby.training.parameters import read_parameters
+
+LEARNERS: dict[str, Learner] = {
+    "svm": learn_svm,
+    "adaboost": learn_adaboost,
+    "template": learn_template,
+}
 
 
 @flow
 def train() -> None:
-    write_json(layout.TRAINING, train_model(layout.UNGATED_MODEL, read_parameters(), fan_out))
+    parameters = read_parameters()
+    learner = LEARNERS[parameters.chosen.classifier]
+    write_json(layout.TRAINING, train_model(layout.UNGATED_MODEL, parameters, fan_out, learner))

@@ -21,6 +21,7 @@ class ValidateSettings(Settings):
 
 
 class FeaturizeSettings(Settings):
+    recording_share: float = Field(gt=0, le=1)
     person_within_m: PositiveFloat
     nobody_beyond_m: PositiveFloat
 
@@ -35,6 +36,24 @@ class SvmSettings(Settings):
     mining_rounds: NonNegativeInt
 
 
+class AdaBoostSettings(Settings):
+    """Its samples are counted as the SVM's are, in `SvmSettings`."""
+
+    trees: PositiveInt
+    mining_trees: PositiveInt
+    tree_depth: PositiveInt
+    features_per_split: PositiveInt
+
+
+class AugmentationSettings(Settings):
+    shift_m: float = Field(ge=0)
+    lift_m: float = Field(ge=0)
+    stretch: float = Field(ge=0, lt=0.4)
+    lean: float = Field(ge=0)
+    hole_m: float = Field(ge=0)
+    hole_share: Share
+
+
 class NetSettings(Settings):
     channels: list[PositiveInt] = Field(min_length=1)
     strides: list[Literal[1, 2]]
@@ -44,6 +63,13 @@ class NetSettings(Settings):
     learning_rate: PositiveFloat
     weight_decay: float = Field(ge=0)
     held_out_every: int = Field(ge=2)
+    person_within_m: PositiveFloat
+    nobody_beyond_m: PositiveFloat
+    person_draw_floor: PositiveFloat
+    nobody_draw_floor: PositiveFloat
+    place_weight: PositiveFloat
+    posture_weight: PositiveFloat
+    augmentation: AugmentationSettings
 
     @model_validator(mode="after")
     def _a_stride_a_layer(self) -> Self:
@@ -56,9 +82,20 @@ class DetectorSettings(Settings):
     """One way to build the detector: what the robot runs, and what is fitted for it."""
 
     depth: DepthSettings
-    classifier: Literal["svm"]
-    classes: Literal["postures"]
+    classifier: Literal["svm", "adaboost", "template"]
+    classes: Literal["postures", "two"]
     svm: SvmSettings
+    adaboost: AdaBoostSettings | None = None
+
+    @model_validator(mode="after")
+    def _the_parts_fit(self) -> Self:
+        if self.classifier == "adaboost" and self.adaboost is None:
+            raise ValueError("classifier adaboost needs its settings, so add `adaboost:` here")
+        if (self.classifier == "template") != (self.depth.descriptor.kind == "template"):
+            raise ValueError("set both classifier and descriptor.kind to template, or neither")
+        if self.classifier == "template" and self.depth.screen:
+            raise ValueError("the template reads only its own patches, so set screen to null")
+        return self
 
 
 class TrainSettings(Settings):
