@@ -61,6 +61,8 @@ stages:
       - ${code}/training/fitting.py
       - ${code}/training/graph.py
       - ${code}/training/margins.py
+      - ${code}/training/net
+      - ${code}/training/screening.py
       - ${code}/training/matching.py
       - ${code}/training/samples.py
       - ${code}/alternatives

@@ -12,9 +12,9 @@ simulate:
     train:
       recordings: 330
       frames: 20
-      places: {shop: 0.27, office: 0.33, home: 0.18, corridor: 0.1, hall: 0.12}
-      sensors: {kinect2: 0.22, short_tof: 0.14, small_tof: 0.08, structured_light: 0.41, stereo: 0.15}
-      postures: {standing: 0.66, squatting: 0.15, other: 0.19}
+      places: {shop: 0.32, office: 0.31, home: 0.19, corridor: 0.08, hall: 0.1}
+      sensors: {kinect2: 0.26, short_tof: 0.12, small_tof: 0.07, structured_light: 0.41, stereo: 0.14}
+      postures: {standing: 0.56, squatting: 0.22, other: 0.22}
       mount_height_m: [0.3, 2.5]
       max_roll_deg: 15
       typical_range_m: 3.3
@@ -71,18 +71,18 @@ detectors:
         link_radius_cells: 3
         min_voxels: 12
         min_top_m: 0.45
-      screen: {rows: 44, columns: 24, cell_m: 0.05, min_log_odds: -3}
+      screen: {rows: 44, columns: 24, cell_m: 0.05, min_log_odds: -2.5}
       descriptor: {kind: fpfh, layers: 5, extents: true, normal_radius_m: 0.13, feature_radius_m: 0.18}
-      people: {body_radius_m: 0.45, suppression_m: 0.33}
+      people: {body_radius_m: 0.45, suppression_m: 0.38, posture_weights: {squatting: 6, standing: 1.5}}
     classifier: svm
     classes: postures
     svm:
-      c: [0.5, 2]
-      gamma: [0.25, 0.5]  # over the number of features
+      c: [1, 3]
+      gamma: [0.5, 1]  # over the number of features
       search_samples: 5000
       max_people: 6000
-      random_negatives: 6000
-      hard_negatives: 1000
+      random_negatives: 4000
+      hard_negatives: 500
       mining_rounds: 1
   paper:
     depth:
@@ -109,7 +109,7 @@ detectors:
         feature_radius_m: 0.18
         iron: {cell_m: 0.18, radius_m: 0.45, min_points: 4, max_roundness: 0.5, min_breadth: 0.1}
         template: {rows: 14, columns: 14, cell_m: 0.05, depth_m: 0.4, headroom_m: 0.1, tries: 3, separation_m: 0.15}
-      people: {body_radius_m: 0.45, suppression_m: 0.4}
+      people: {body_radius_m: 0.45, suppression_m: 0.4, posture_weights: {}}
     classifier: svm  # or adaboost, template
     classes: postures  # or two
     adaboost: {trees: 200, mining_trees: 50, tree_depth: 3, features_per_split: 12}
@@ -133,7 +133,7 @@ train:
     channels: [16, 32, 32, 48]
     strides: [2, 2, 1, 2]
     embedding: 48
-    steps: 8000
+    steps: 16000
     batch: 128
     learning_rate: 0.004
     weight_decay: 0.05
@@ -143,7 +143,7 @@ train:
     person_draw_floor: 0.4
     nobody_draw_floor: 0.04
     place_weight: 1.5
-    posture_weight: 0.5
+    posture_weight: 0.7
     augmentation: {shift_m: 0.08, lift_m: 0.04, stretch: 0.07, lean: 0.06, hole_m: 0.3, hole_share: 0.25}
   default_fppi: 0.05
 
@@ -164,14 +164,14 @@ benchmark:
   rounds: 2
 
 gate:
-  min_recall: 0.5
-  min_reasonable_recall: 0.6
-  min_far_recall: 0.4
-  min_squatting_recall: 0.4
-  max_log_average_miss_rate: 0.5
-  min_default_recall: 0.45
-  max_default_fppi: 0.15
-  min_standing_accuracy: 0.9
-  min_squatting_accuracy: 0.8
-  max_p99_ms: 33
-  min_speedup: 6
+  min_recall: 0.84
+  min_reasonable_recall: 0.93
+  min_far_recall: 0.9
+  min_squatting_recall: 0.9
+  max_log_average_miss_rate: 0.14
+  min_default_recall: 0.82
+  max_default_fppi: 0.1
+  min_standing_accuracy: 0.98
+  min_squatting_accuracy: 0.98
+  max_p99_ms: 33  # a frame at 30 Hz
+  min_speedup: 10

@@ -37,7 +37,7 @@ class Model:
 
     def __init__(self, path: str | PathLike[str], task: str) -> None:
         self.path = Path(path)
-        self._session = _open_session(self.path)
+        self._session = _read_graph(self.path)
         self.metadata = self._read_metadata()
         if self.metadata.task != task:
             raise PasserbyError(f"{path}: a {self.metadata.task} model. Give one for {task}.")
@@ -76,18 +76,20 @@ class Model:
         return parse(content, Metadata, str(self.path))
 
 
-def _open_session(path: Path) -> onnxruntime.InferenceSession:
+def _read_graph(path: Path) -> onnxruntime.InferenceSession:
     try:
-        content = path.read_bytes()
+        return open_session(path.read_bytes())
     except OSError as error:
         raise PasserbyError(f"{path}: {error.strerror}. Check the model's path.") from None
+    except Exception as error:
+        raise PasserbyError(f"{path}: not a whole ONNX file. Copy or train it again.") from error
+
+
+def open_session(graph: bytes) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
-    try:
-        return onnxruntime.InferenceSession(
-            content, options, ["CPUExecutionProvider"], enable_fallback=False
-        )
-    except Exception as error:
-        raise PasserbyError(f"{path}: not a whole ONNX file. Copy or train it again.") from error
+    return onnxruntime.InferenceSession(
+        graph, options, ["CPUExecutionProvider"], enable_fallback=False
+    )

@@ -81,3 +81,31 @@ def test_a_wall_is_removed_and_two_people_before_it_are_kept_apart():
     found = segment(SETTINGS, wall, *people)
     assert np.sort(found.peaks[:, 1]) == pytest.approx([-0.3, 0.3], abs=0.1)
     assert len(found.points) == sum(map(len, people))
+
+
+def person(stature):
+    """Legs and a trunk, with the head a little further back, as a camera sees them."""
+    trunk = block((3, 3.1), (-0.21, 0.21), (0.06, stature - 0.26))
+    return np.vstack([trunk, block((3.06, 3.16), (-0.09, 0.09), (stature - 0.24, stature))])
+
+
+@pytest.mark.parametrize(
+    "overhead",
+    [
+        pytest.param([block((2.94, 3.2), (-1, 1), (2, 2.24))], id="door frame"),
+        pytest.param([block((3, 3.1), (-0.6, 0.6), (1.98, 2.24))], id="hanging sign"),
+        pytest.param([block((1.5, 5), (-2, 2), (2.1, 2.15))], id="low ceiling"),
+        pytest.param(
+            [
+                block((3.06, 3.16), (0.21, 0.26), (1.5, 2.2)),
+                block((3.18, 3.3), (-1, 1), (0.06, 2.24)),
+            ],
+            id="reaching for the top shelf",
+        ),
+    ],
+)
+def test_what_is_overhead_does_not_delete_a_person(overhead):
+    body = person(1.84)
+    found = segment(SETTINGS, body, *overhead)
+    cluster = found.clusters()[np.hypot(*(found.peaks - [3.05, 0]).T).argmin()]
+    assert cdist(body, cluster).min(axis=1).max() < 1e-5

@@ -43,12 +43,13 @@ class People(list[Person]):
         self.blind = blind
 
 
-@dataclass(frozen=True)
 class PeopleSelector:
     """Class 0 is nobody. Of candidates that are too close to be two people, the surest stays."""
 
-    classes: Sequence[str]
-    settings: PeopleSettings
+    def __init__(self, classes: Sequence[str], settings: PeopleSettings) -> None:
+        self._postures, self._settings = classes[1:], settings
+        weights = {str(posture): weight for posture, weight in settings.posture_weights.items()}
+        self._weights = np.array([weights.get(posture, 1.0) for posture in self._postures])
 
     def __call__(
         self,
@@ -58,7 +59,9 @@ class PeopleSelector:
         min_score: float,
     ) -> People:
         scores = (1 - probabilities[:, 0].astype(np.float64)).tolist()
-        postures = (1 + probabilities[:, 1:].argmax(axis=1)).tolist()
+        postures = [
+            self._postures[k] for k in (probabilities[:, 1:] * self._weights).argmax(axis=1)
+        ]
         spots, heights = _estimates(candidates, glances)
         clusters, people = candidates.clusters(), People()
         for k in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
@@ -66,14 +69,14 @@ class PeopleSelector:
                 break
             box = self._box(clusters[k], spots[k], heights[k])
             x, y, _ = box.center
-            if all(math.hypot(x - p.x, y - p.y) >= self.settings.suppression_m for p in people):
-                people.append(Person(x, y, box.size[2], self.classes[postures[k]], scores[k], box))
+            if all(math.hypot(x - p.x, y - p.y) >= self._settings.suppression_m for p in people):
+                people.append(Person(x, y, box.size[2], postures[k], scores[k], box))
         return people
 
     def _box(self, points: NDArray[np.float32], spot: complex, height: float | None) -> Box:
         """The net's estimate also holds for a body that is partly hidden, or joined to a shelf.
         The highest voxel is more exact, where it is the head."""
-        seen = outline(points, spot.real, spot.imag, self.settings.body_radius_m)
+        seen = outline(points, spot.real, spot.imag, self._settings.body_radius_m)
         x, y, depth, width, top, yaw = seen or (spot.real, spot.imag, 0, 0, 0, 0)
         if height is not None:
             x, y = spot.real, spot.imag

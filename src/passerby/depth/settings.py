@@ -3,7 +3,7 @@
 import math
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveFloat, model_validator
 
 from passerby.settings import Settings
 
@@ -95,6 +95,7 @@ class ScreenSettings(Settings):
 class PeopleSettings(Settings):
     body_radius_m: float = Field(gt=0)
     suppression_m: float = Field(ge=0)
+    posture_weights: dict[Literal["standing", "squatting", "other"], PositiveFloat]
 
 
 class DepthSettings(Settings):

@@ -10,19 +10,16 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from tqdm import tqdm
 
-from passerby.errors import PasserbyError
 from passerby.training.margins import SvmMargins
-from passerby.training.parameters import SvmSettings
-from passerby.training.samples import CLASSES, NOBODY, UNCLEAR, Samples
+from passerby.training.parameters import DetectorSettings
+from passerby.training.samples import NOBODY, Samples
 
 
 def fit_classifier(
-    train: Samples, validation: Samples, settings: SvmSettings, random: np.random.Generator
+    train: Samples, validation: Samples, detector: DetectorSettings, random: np.random.Generator
 ) -> Pipeline:
     """The SVM sees a bounded number of samples, so its fit does not grow with the data."""
-    validation = validation[validation.classes != UNCLEAR]
-    _require_every_class(train, "training")
-    _require_every_class(validation, "validation")
+    settings = detector.svm
     people = _draw_people(train.classes, settings.max_people, random)
     nobody = random.permutation(np.flatnonzero(train.classes == NOBODY))
     grid = list(product(settings.c, settings.gamma))
@@ -46,12 +43,6 @@ def fit_classifier(
             used = np.concatenate([used, hardest])
             classifier = fit(np.concatenate([people, used]), c, gamma)
     return classifier
-
-
-def _require_every_class(samples: Samples, split: str) -> None:
-    for number, name in enumerate(CLASSES):
-        if number not in samples.classes:
-            raise PasserbyError(f"no {split} candidate is of class '{name}'. Add recordings.")
 
 
 def _draw_people(

@@ -2,50 +2,104 @@
 
 import hashlib
 import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import onnx
 
+from passerby.errors import PasserbyError
 from passerby.files import sha256
 from passerby.model import Metadata
 from passerby.training import layout
 from passerby.training.classifier import fit_classifier
-from passerby.training.graph import classifier_graph, save_model
+from passerby.training.graph import classifier_graph, side_by_side, save_model
 from passerby.training.matching import FanOut, judge_model
-from passerby.training.parameters import Parameters
-from passerby.training.samples import CLASSES, Samples
+from passerby.training.parameters import DetectorSettings, Parameters
+from passerby.training.samples import CLASSES, NOBODY, UNCLEAR, Samples
+from passerby.training.screening import fit_screen, screen_samples
+
+TWO_CLASSES = ("nobody", "unknown")
 
 
-def train_model(destination: Path, parameters: Parameters, fan_out: FanOut) -> dict[str, float]:
+@dataclass(frozen=True)
+class Fitted:
+    graph: onnx.ModelProto  # `features` in, `probabilities` out
+    facts: dict[str, float]
+
+
+# Takes the training and the validation samples. Each has every class, and no unclear sample.
+Learner = Callable[[Samples, Samples, DetectorSettings, np.random.Generator], Fitted]
+
+
+def learn_svm(
+    train: Samples, validation: Samples, detector: DetectorSettings, random: np.random.Generator
+) -> Fitted:
+    classifier = fit_classifier(train, validation, detector, random)
+    svm = classifier["svm"]
+    facts = {"c": svm.c, "gamma": svm.gamma, "support_vectors": len(svm.weights_)}
+    return Fitted(classifier_graph(classifier), facts)
+
+
+def train_model(
+    destination: Path, parameters: Parameters, fan_out: FanOut, learner: Learner = learn_svm
+) -> dict[str, float]:
     """Opens no test recording. Returns what was chosen, and how it does on validation."""
-    files = {split: sorted((layout.FEATURES / split).glob("*.npz")) for split in layout.SPLITS[:2]}
-    train, validation = map(Samples.load, files.values())
-    random = np.random.default_rng(parameters.train.seed)
-    classifier = fit_classifier(train, validation, parameters.chosen.svm, random)
-    graph = classifier_graph(classifier)
-
+    train, validation = (sorted(layout.FEATURES.glob(f"{s}/*.npz")) for s in layout.SPLITS[:2])
+    classes = CLASSES if parameters.chosen.classes == "postures" else TWO_CLASSES
+    fitted = _fit(train, validation, classes, parameters, learner)
     used = parameters.model_dump(include={"featurize", "train", "protocol"})
     used |= parameters.chosen.model_dump()
     metadata = Metadata(
         task="depth",
-        settings=parameters.chosen.depth.model_dump(),
-        classes=CLASSES,
+        settings=parameters.chosen.depth.model_dump(exclude_defaults=True),
+        classes=classes,
         threshold=0,
-        data_sha256=sha256(*files["train"], *files["validation"]),
+        data_sha256=sha256(*train, *validation),
         parameters_sha256=hashlib.sha256(json.dumps(used, sort_keys=True).encode()).hexdigest(),
     )
     # The threshold is found by running the graph as the robot will.
-    with TemporaryDirectory(dir=layout.FEATURES.parent) as scratch:
-        save_model(draft := Path(scratch) / destination.name, graph, metadata)
+    with TemporaryDirectory(".partial", ".", layout.FEATURES.parent) as scratch:
+        save_model(draft := Path(scratch) / destination.name, fitted.graph, metadata)
         outcome = judge_model(draft, layout.recordings("validation"), parameters.protocol, fan_out)
     threshold = min(outcome.threshold_at(parameters.train.default_fppi), 1)
-    save_model(destination, graph, metadata.model_copy(update={"threshold": threshold}))
-    svm = classifier["svm"]
-    return {
-        "c": svm.c,
-        "gamma": round(svm.gamma * classifier.n_features_in_, 6),
-        "support_vectors": len(svm.weights_),
+    save_model(destination, fitted.graph, metadata.model_copy(update={"threshold": threshold}))
+    return fitted.facts | {
         "threshold": round(threshold, 4),
         "validation_recall": round(outcome.recall_at(parameters.protocol.fppi), 4),
     }
+
+
+def _fit(
+    train: list[Path],
+    validation: list[Path],
+    classes: Sequence[str],
+    parameters: Parameters,
+    learner: Learner,
+) -> Fitted:
+    random = np.random.default_rng(parameters.train.seed)
+    screen, net_settings, net = parameters.chosen.depth.screen, parameters.train.net, None
+    if screen:
+        # The net is too sure of frames that it has seen for the SVM to learn its errors there.
+        held_out = train[:: net_settings.held_out_every]
+        if not (seen := [file for file in train if file not in held_out]):
+            raise PasserbyError("the cascade needs two training recordings or more. Add some.")
+        net, train = fit_screen(Samples.load(seen), screen, net_settings, random), held_out
+
+    def prepare(files: list[Path], split: str) -> Samples:
+        samples = Samples.load(files)
+        samples = samples[samples.classes != UNCLEAR]
+        if screen and net:
+            samples = screen_samples(net, samples, screen)
+        samples = replace(samples, classes=samples.classes.clip(NOBODY, len(classes) - 1))
+        for number, name in enumerate(classes):
+            if number not in samples.classes:
+                raise PasserbyError(f"no {split} candidate is of class '{name}'. Add recordings.")
+        return samples
+
+    fitted = learner(
+        prepare(train, "training"), prepare(validation, "validation"), parameters.chosen, random
+    )
+    return replace(fitted, graph=side_by_side(net, fitted.graph)) if net else fitted

@@ -12,6 +12,7 @@ from passerby.files import atomically
 from passerby.model import METADATA_KEY, Metadata
 
 OPSET = 17
+IR_VERSION = 8
 
 
 def classifier_graph(classifier: Pipeline) -> onnx.ModelProto:
@@ -26,6 +27,14 @@ def classifier_graph(classifier: Pipeline) -> onnx.ModelProto:
     graph = select_model_inputs_outputs(graph, ["probabilities"])
     graph.opset_import.sort(key=lambda opset: opset.domain)  # skl2onnx lists them from a set
     return graph
+
+
+def side_by_side(first: onnx.ModelProto, second: onnx.ModelProto) -> onnx.ModelProto:
+    """One graph with two branches that share nothing."""
+    both = onnx.compose.merge_graphs(first.graph, second.graph, io_map=[], name="passerby")
+    versions = {opset.domain: opset for opset in (*second.opset_import, *first.opset_import)}
+    opsets = [versions[domain] for domain in sorted(versions)]
+    return onnx.helper.make_model(both, opset_imports=opsets, ir_version=IR_VERSION)
 
 
 def save_model(path: Path, graph: onnx.ModelProto, metadata: Metadata) -> None:

@@ -1,0 +1,32 @@
+"""Fits the cascade's net, and passes samples through it as the robot will."""
+
+from dataclasses import replace
+
+import numpy as np
+import onnx
+
+from passerby.depth.cascade import join_evidence
+from passerby.depth.screen import survivors
+from passerby.depth.settings import ScreenSettings
+from passerby.model import open_session
+from passerby.training.net.graph import net_graph
+from passerby.training.net.learning import fit_net
+from passerby.training.parameters import NetSettings
+from passerby.training.samples import Samples
+
+_PATCHES_AT_ONCE = 256
+
+
+def fit_screen(
+    samples: Samples, screen: ScreenSettings, settings: NetSettings, random: np.random.Generator
+) -> onnx.ModelProto:
+    return net_graph(fit_net(samples, screen.cell_m, settings, random), samples.patches.shape[1:])
+
+
+def screen_samples(graph: onnx.ModelProto, samples: Samples, screen: ScreenSettings) -> Samples:
+    """The survivors, with their glances joined to their features."""
+    session = open_session(graph.SerializeToString())
+    batches = np.split(samples.patches, range(_PATCHES_AT_ONCE, len(samples), _PATCHES_AT_ONCE))
+    glances = np.vstack([session.run(None, {"patches": batch})[0] for batch in batches])
+    joined = replace(samples, features=join_evidence(samples.features, glances))
+    return joined[survivors(glances, screen)]
