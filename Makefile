@@ -47,7 +47,8 @@ system-packages:
 $(VENV)/packages.done: requirements.txt | system-packages
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] not in ((3, 11), (3, 12)) and "Training needs Python 3.11 or 3.12: run make PYTHON=python3.12")'
 	test -x $(VENV)/bin/pip || $(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --no-deps --no-compile -r requirements.txt
+	$(VENV)/bin/pip install --quiet $$(grep '^uv==' requirements.txt)
+	$(VENV)/bin/uv pip install --quiet --python $(VENV) --system-certs --no-deps -r requirements.txt
 	touch $@
 
 $(VENV)/kernels.done: $(VENV)/packages.done pyproject.toml setup.py $(KERNELS)

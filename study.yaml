@@ -47,6 +47,18 @@ experiments:
   template:
     title: Upper-body template
     changes: {detectors.paper.depth.descriptor.kind: template, detectors.paper.classifier: template}
+  paper:
+    title: The paper's configuration, on all training data
+    changes:
+      featurize.recording_share: 1
+      detectors.paper.classifier: svm
+      detectors.paper.classes: postures
+      detectors.paper.svm.c: [2, 8]
+      detectors.paper.svm.gamma: [0.5, 1]
+      detectors.paper.svm.search_samples: 5000
+      detectors.paper.svm.max_people: 12000
+      detectors.paper.svm.random_negatives: 10000
+      detectors.paper.svm.hard_negatives: 4000
   default:
     title: The default, on all training data
     trains: false

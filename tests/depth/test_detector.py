@@ -26,7 +26,7 @@ def test_finds_the_examples_people_with_their_postures_and_heights(detect):
         clear = [k for k, label in enumerate(labels) if label.occlusion <= 0.35]
         pairs += [(labels[k], found[k]) for k in clear if k in found]
         in_view, false = in_view + len(clear), false + len(wrong)
-    assert len(pairs) >= 0.7 * in_view
+    assert len(pairs) >= 0.9 * in_view
     assert false <= 1
     assert np.mean([label.posture == person.posture for label, person in pairs]) >= 0.8
     assert np.median([abs(label.height - person.height) for label, person in pairs]) < 0.06

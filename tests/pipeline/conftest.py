@@ -16,6 +16,9 @@ SIZES = {"train": 12, "validation": 6, "test": 4}
 SMALL = {
     **{f"simulate.splits.{split}.recordings": count for split, count in SIZES.items()},
     **{f"simulate.splits.{split}.frames": 14 for split in SIZES},
+    "train.net.steps": 300,
+    "train.net.batch": 48,
+    "train.net.held_out_every": 3,
     "evaluate.pictures": 2,
     "benchmark": {"frames": 4, "rounds": 1},
     # So few frames make a rough model, and a test machine's speed is not under test.

@@ -63,7 +63,7 @@ def test_a_bad_label_stops_validate(project):
 
 
 def test_a_weak_model_stops_gate_and_the_last_good_one_stays(trained, project):
-    project.set({"train.svm.gamma": [5000], "train.svm.max_people": 1})
+    project.set({"detectors.cascade.svm.gamma": [5000], "train.net.steps": 20})
     failure = project.run("dvc repro", check=False)
     assert failure.stages[-1] == "gate"
     assert "gate failed: recall is" in failure.output

@@ -28,7 +28,7 @@ def test_every_gate_can_fail(name, limit):
         ("gate.min_recal", 0.5, "gate.min_recal is unknown"),
         ("gates", {}, "gates is unknown"),
         ("gate.min_recall", 80, "gate.min_recall is 80"),
-        ("depth.candidates.free_space_band_m", 9, "64 voxels"),
+        ("detectors.paper.depth.candidates.free_space_band_m", 9, "64 voxels"),
     ],
 )
 def test_a_wrong_parameter_is_named(tmp_path, monkeypatch, key, value, cause):

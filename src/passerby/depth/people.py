@@ -89,7 +89,7 @@ def _estimates(
     candidates: Candidates, glances: NDArray[np.float32] | None
 ) -> tuple[list[complex], Sequence[float | None]]:
     """Where each person would be, as x + iy, and how tall if a net has said so."""
-    spots = candidates.peaks @ [1, 1j]
+    spots = candidates.peaks @ np.array([1, 1j])
     if glances is None:
         return spots.tolist(), [None] * len(spots)
     spots += (glances[:, ALONG] + 1j * glances[:, ACROSS]) * sight_lines(candidates.peaks)

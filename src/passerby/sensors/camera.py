@@ -137,8 +137,8 @@ class Camera:
 
     def widest_ray(self) -> float:
         """The tangent of the largest angle between the axis and any pixel's ray."""
-        x, y = np.meshgrid(np.linspace(-1, self.width, 33), np.linspace(-1, self.height, 33))
-        x, y = self._undistort((x - self.cx) / self.fx, (y - self.cy) / self.fy)
+        u, v = np.meshgrid(np.linspace(-1, self.width, 33), np.linspace(-1, self.height, 33))
+        x, y = self._undistort((u - self.cx) / self.fx, (v - self.cy) / self.fy)
         return float(np.nan_to_num(np.hypot(x, y)).max())
 
     def project(self, points: NDArray[np.floating]) -> NDArray[np.floating]:

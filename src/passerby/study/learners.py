@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 
 from passerby.study.template import TemplateDistances
 from passerby.study.votes import BoostedVotes
-from passerby.training.classifier import _draw_people
+from passerby.training.classifier import draw_people
 from passerby.training.fitting import Fitted
 from passerby.training.graph import classifier_graph
 from passerby.training.parameters import DetectorSettings
@@ -22,7 +22,7 @@ def learn_adaboost(
     """Draws the people and the random negatives that the SVM would, and mines its own hard ones."""
     assert detector.adaboost is not None
     settings, sizes = detector.adaboost, detector.svm
-    people = _draw_people(train.classes, sizes.max_people, random)
+    people = draw_people(train.classes, sizes.max_people, random)
     nobody = random.permutation(np.flatnonzero(train.classes == NOBODY))
     seed, used = int(random.integers(2**31)), sizes.random_negatives
 

@@ -20,7 +20,7 @@ def fit_classifier(
 ) -> Pipeline:
     """The SVM sees a bounded number of samples, so its fit does not grow with the data."""
     settings = detector.svm
-    people = _draw_people(train.classes, settings.max_people, random)
+    people = draw_people(train.classes, settings.max_people, random)
     nobody = random.permutation(np.flatnonzero(train.classes == NOBODY))
     grid = list(product(settings.c, settings.gamma))
     with tqdm(desc="fit SVM", total=len(grid) + 1 + settings.mining_rounds) as progress:
@@ -31,7 +31,7 @@ def fit_classifier(
             return classifier
 
         half = settings.search_samples // 2
-        few = np.concatenate([_draw_people(train.classes, half, random), nobody[:half]])
+        few = np.concatenate([draw_people(train.classes, half, random), nobody[:half]])
         c, gamma = min(grid, key=lambda choice: _loss(fit(few, *choice), validation))
 
         used, unused = np.split(nobody, [settings.random_negatives])
@@ -45,7 +45,7 @@ def fit_classifier(
     return classifier
 
 
-def _draw_people(
+def draw_people(
     classes: NDArray[np.int8], count: int, random: np.random.Generator
 ) -> NDArray[np.intp]:
     """At random, but with every posture among them."""

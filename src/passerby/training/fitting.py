@@ -15,7 +15,7 @@ from passerby.files import sha256
 from passerby.model import Metadata
 from passerby.training import layout
 from passerby.training.classifier import fit_classifier
-from passerby.training.graph import classifier_graph, side_by_side, save_model
+from passerby.training.graph import classifier_graph, save_model, side_by_side
 from passerby.training.matching import FanOut, judge_model
 from passerby.training.parameters import DetectorSettings, Parameters
 from passerby.training.samples import CLASSES, NOBODY, UNCLEAR, Samples
@@ -63,7 +63,8 @@ def train_model(
     # The threshold is found by running the graph as the robot will.
     with TemporaryDirectory(".partial", ".", layout.FEATURES.parent) as scratch:
         save_model(draft := Path(scratch) / destination.name, fitted.graph, metadata)
-        outcome = judge_model(draft, layout.recordings("validation"), parameters.protocol, fan_out)
+        recordings = [layout.RECORDINGS / "validation" / file.stem for file in validation]
+        outcome = judge_model(draft, recordings, parameters.protocol, fan_out)
     threshold = min(outcome.threshold_at(parameters.train.default_fppi), 1)
     save_model(destination, fitted.graph, metadata.model_copy(update={"threshold": threshold}))
     return fitted.facts | {

@@ -96,7 +96,7 @@ def assign_classes(
     gaps = np.abs(_offsets(peaks, labels))
     classes = np.where((gaps <= settings.nobody_beyond_m).any(axis=1), UNCLEAR, NOBODY)
     while gaps.min(initial=np.inf) <= settings.person_within_m:
-        candidate, person = np.unravel_index(gaps.argmin(), gaps.shape)
+        candidate, person = divmod(int(gaps.argmin()), len(labels))
         classes[candidate] = _class_of(labels[person])
         gaps[candidate, :] = gaps[:, person] = np.inf
     return classes.astype(np.int8)

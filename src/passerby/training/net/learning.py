@@ -57,7 +57,7 @@ def fit_net(
         batch = samples.patches[rows], samples.nearest[rows]
         weights, state, error = step(weights, state, number, *batch)
         errors[rows] = (errors[rows] + np.asarray(error)) / 2
-    strides = list(settings.strides)
+    strides: list[int] = list(settings.strides)
     typical = jnp.asarray(samples.patches[draw(_PATCHES_FOR_MOMENTS)])
     return Net(weights, strides, forward(weights, strides, typical)[1])
 
