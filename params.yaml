@@ -73,7 +73,7 @@ detectors:
         min_top_m: 0.45
       screen: {rows: 44, columns: 24, cell_m: 0.05, min_log_odds: -2.5}
       descriptor: {kind: fpfh, layers: 5, extents: true, normal_radius_m: 0.13, feature_radius_m: 0.18}
-      people: {body_radius_m: 0.45, suppression_m: 0.38, posture_weights: {squatting: 6, standing: 1.5}}
+      people: {body_radius_m: 0.45, suppression_m: 0.38, posture_weights: {squatting: 10, standing: 2.5}}
     classifier: svm
     classes: postures
     svm:

@@ -28,8 +28,9 @@ def classifier():
 @pytest.mark.parametrize("rows", [1, 300])
 def test_onnxruntime_agrees_with_scikit_learns_own_svm(classifier, rows):
     features = blobs(2, rows).features
-    margins = classifier["svm"].svm_.decision_function(classifier["normalise"].transform(features))
-    expected = classifier["calibrate"].predict_proba(margins)
+    normalised = classifier["normalise"].transform(features)
+    margins = classifier["svm"].svm_.decision_function(normalised)
+    expected = classifier["calibrate"].predict_proba(np.hstack([margins, normalised[:, :1]]))
     session = onnxruntime.InferenceSession(classifier_graph(classifier).SerializeToString())
     assert np.allclose(session.run(None, {"features": features})[0], expected, atol=1e-4)
 

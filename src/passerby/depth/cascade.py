@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from passerby.depth.candidates import Candidates
-from passerby.depth.screen import PatchCutter, survivors
+from passerby.depth.screen import PatchCutter, screen_patches
 from passerby.depth.settings import ScreenSettings
 from passerby.depth.view import View
 from passerby.model import Model
@@ -23,9 +23,11 @@ class Cascade:
     ) -> tuple[Candidates, NDArray[np.float32] | None]:
         if self._settings is None or self._cut is None:
             return candidates, None
-        glances = self._model.run("glances", patches=self._cut(view, candidates))
-        kept = survivors(glances, self._settings)
-        return candidates[kept], glances[kept]
+        kept, glances = screen_patches(self._net, self._cut(view, candidates), self._settings)
+        return candidates[kept], glances
+
+    def _net(self, patches: NDArray[np.uint8]) -> NDArray[np.float32]:
+        return self._model.run("glances", patches=patches)
 
     def classify(
         self, descriptors: NDArray[np.float32], glances: NDArray[np.float32] | None

@@ -1,5 +1,7 @@
 """The cascade's first step: a small net glances at a depth patch of every candidate."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,8 +29,18 @@ class PatchCutter:
         return self._sample(view.depth, view.unit_m, view.rotation, view.height_m, anchors)
 
 
-def survivors(glances: NDArray[np.float32], settings: ScreenSettings) -> NDArray[np.intp]:
-    return np.flatnonzero(glances[:, LOG_ODDS] >= settings.min_log_odds)
+def screen_patches(
+    net: Callable[[NDArray[np.uint8]], NDArray[np.float32]],
+    patches: NDArray[np.uint8],
+    settings: ScreenSettings,
+) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    """The survivors' rows and glances. A survivor gets a second look, in a mirror: the net errs
+    differently there, so the mean of the two is nearer the truth."""
+    first = net(patches)
+    kept = np.flatnonzero(first[:, LOG_ODDS] >= settings.min_log_odds)
+    mirrored = net(np.ascontiguousarray(patches[kept, :, ::-1]))
+    mirrored[:, ACROSS] *= -1
+    return kept, (first[kept] + mirrored) / 2
 
 
 def sight_lines(peaks: NDArray[np.float32]) -> NDArray[np.complex128]:

@@ -1,7 +1,6 @@
 """One thin Prefect flow for each DVC stage. They run in the project's folder, wherever the
 package is installed."""
 
-import logging
 import os
 from pathlib import Path
 
@@ -13,7 +12,6 @@ os.environ.update(
     PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY="false",
     PREFECT_SERVER_ANALYTICS_ENABLED="false",
 )
-logging.getLogger("great_expectations").setLevel(logging.WARNING)
 os.environ.setdefault("PREFECT_LOGGING_LEVEL", "CRITICAL")
 if not os.environ.get("PREFECT_API_URL"):
     # A profile in the user's home may name a server, which nobody has asked this project to use.

@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from tqdm import tqdm
 
+from passerby.depth.screen import LOG_ODDS
 from passerby.training.margins import SvmMargins
 from passerby.training.parameters import DetectorSettings
 from passerby.training.samples import NOBODY, Samples
@@ -20,13 +21,14 @@ def fit_classifier(
 ) -> Pipeline:
     """The SVM sees a bounded number of samples, so its fit does not grow with the data."""
     settings = detector.svm
+    carried = (LOG_ODDS,) if detector.depth.screen else ()
     people = draw_people(train.classes, settings.max_people, random)
     nobody = random.permutation(np.flatnonzero(train.classes == NOBODY))
     grid = list(product(settings.c, settings.gamma))
     with tqdm(desc="fit SVM", total=len(grid) + 1 + settings.mining_rounds) as progress:
 
         def fit(rows: NDArray[np.intp], c: float, gamma: float) -> Pipeline:
-            classifier = _fit_once(train[rows], validation, c, gamma)
+            classifier = _fit_once(train[rows], validation, c, gamma, carried)
             progress.update()
             return classifier
 
@@ -53,13 +55,15 @@ def draw_people(
     return np.union1d(people[:count], people[np.unique(classes[people], return_index=True)[1]])
 
 
-def _fit_once(train: Samples, validation: Samples, c: float, gamma: float) -> Pipeline:
+def _fit_once(
+    train: Samples, validation: Samples, c: float, gamma: float, carried: tuple[int, ...]
+) -> Pipeline:
     """`gamma` is relative to the number of features.
 
     Margins become probabilities through a logistic regression on the validation candidates, in
-    which people are as rare as they are in use.
+    which people are as rare as they are in use. The screen's own log-odds are carried there too.
     """
-    svm = SvmMargins(c, gamma / train.features.shape[1])
+    svm = SvmMargins(c, gamma / train.features.shape[1], carried)
     steps = [("normalise", StandardScaler()), ("svm", svm)]
     margins = Pipeline(steps).fit(train.features, train.classes).transform(validation.features)
     calibration = LogisticRegression(max_iter=500).fit(margins, validation.classes)

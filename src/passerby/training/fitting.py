@@ -39,7 +39,8 @@ def learn_svm(
 ) -> Fitted:
     classifier = fit_classifier(train, validation, detector, random)
     svm = classifier["svm"]
-    facts = {"c": svm.c, "gamma": svm.gamma, "support_vectors": len(svm.weights_)}
+    gamma = round(svm.gamma * train.features.shape[1], 6)
+    facts = {"c": svm.c, "gamma": gamma, "support_vectors": len(svm.weights_)}
     return Fitted(classifier_graph(classifier), facts)
 
 

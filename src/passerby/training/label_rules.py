@@ -1,5 +1,6 @@
 """The rules that labels must keep, checked by Great Expectations."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from passerby.training.audit import Audit
 from passerby.training.parameters import ValidateSettings
 
 _SHOWN = 20
+logging.getLogger(ProgressBarsConfig.__module__).setLevel(logging.WARNING)  # INFO on import
 
 # A rule is an expectation with its name and message, in which {column} stands for a row's value.
 Rules = dict[str, tuple[Any, str]]

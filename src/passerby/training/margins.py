@@ -10,7 +10,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from skl2onnx import update_registered_converter
-from skl2onnx.algebra.onnx_ops import OnnxAdd, OnnxExp, OnnxGemm, OnnxMul, OnnxReduceSumSquare
+from skl2onnx.algebra.onnx_ops import (
+    OnnxAdd,
+    OnnxConcat,
+    OnnxExp,
+    OnnxGather,
+    OnnxGemm,
+    OnnxMul,
+    OnnxReduceSumSquare,
+)
 from skl2onnx.common.data_types import FloatTensorType
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.svm import SVC
@@ -19,10 +27,11 @@ _ROWS_AT_ONCE = 2048
 
 
 class SvmMargins(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Turns features into `SVC.decision_function`'s values, one for each pair of classes."""
+    """Turns features into `SVC.decision_function`'s values, one for each pair of classes,
+    followed by the `carried` features as they are."""
 
-    def __init__(self, c: float, gamma: float) -> None:
-        self.c, self.gamma = c, gamma
+    def __init__(self, c: float, gamma: float, carried: tuple[int, ...] = ()) -> None:
+        self.c, self.gamma, self.carried = c, gamma, carried
 
     def fit(self, features: NDArray[np.float32], classes: NDArray[np.integer]) -> Self:
         self.svm_ = SVC(C=self.c, gamma=self.gamma, decision_function_shape="ovo", cache_size=1500)
@@ -46,12 +55,12 @@ class SvmMargins(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             kernel = rows @ self.slopes_ + self.offsets_
             kernel -= self.gamma * (rows**2).sum(axis=1, keepdims=True)
             margins[start : start + len(rows)] = np.exp(kernel, out=kernel) @ self.weights_
-        margins += self.intercepts_
-        return margins
+        return np.hstack([margins + self.intercepts_, features[:, list(self.carried)]])
 
 
 def _shape(operator: Any) -> None:
-    operator.outputs[0].type = FloatTensorType([None, len(operator.raw_operator.intercepts_)])
+    svm = operator.raw_operator
+    operator.outputs[0].type = FloatTensorType([None, len(svm.intercepts_) + len(svm.carried)])
 
 
 def _convert(scope: Any, operator: Any, container: Any) -> None:
@@ -64,10 +73,11 @@ def _convert(scope: Any, operator: Any, container: Any) -> None:
         **version,
     )
     kernel = OnnxExp(exponent, **version)
-    margins = OnnxGemm(
-        kernel, svm.weights_, svm.intercepts_, output_names=operator.outputs[:1], **version
-    )
-    margins.add_to(scope, container)
+    parts = [OnnxGemm(kernel, svm.weights_, svm.intercepts_, **version)]
+    if svm.carried:
+        parts.append(OnnxGather(features, np.array(svm.carried), axis=1, **version))
+    joined = OnnxConcat(*parts, axis=1, output_names=operator.outputs[:1], **version)
+    joined.add_to(scope, container)
 
 
 update_registered_converter(SvmMargins, "PasserbySvmMargins", _shape, _convert)

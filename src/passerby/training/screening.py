@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 
 from passerby.depth.cascade import join_evidence
-from passerby.depth.screen import survivors
+from passerby.depth.screen import screen_patches
 from passerby.depth.settings import ScreenSettings
 from passerby.model import open_session
 from passerby.training.net.graph import net_graph
@@ -26,7 +27,10 @@ def fit_screen(
 def screen_samples(graph: onnx.ModelProto, samples: Samples, screen: ScreenSettings) -> Samples:
     """The survivors, with their glances joined to their features."""
     session = open_session(graph.SerializeToString())
-    batches = np.split(samples.patches, range(_PATCHES_AT_ONCE, len(samples), _PATCHES_AT_ONCE))
-    glances = np.vstack([session.run(None, {"patches": batch})[0] for batch in batches])
-    joined = replace(samples, features=join_evidence(samples.features, glances))
-    return joined[survivors(glances, screen)]
+
+    def net(patches: NDArray[np.uint8]) -> NDArray[np.float32]:
+        batches = np.split(patches, range(_PATCHES_AT_ONCE, len(patches), _PATCHES_AT_ONCE))
+        return np.vstack([session.run(None, {"patches": batch})[0] for batch in batches])
+
+    kept, glances = screen_patches(net, samples.patches, screen)
+    return replace(samples[kept], features=join_evidence(samples.features[kept], glances))

@@ -50,13 +50,16 @@ def fit_net(
         chances = (floor + errors) * usable
         return random.choice(len(samples), shape, p=chances / chances.sum())
 
-    for number in tqdm(range(settings.steps), desc="fit net", mininterval=1):
-        if number % _STEPS_PER_DRAW == 0:
-            batches = draw(_STEPS_PER_DRAW, settings.batch)
-        rows = batches[number % _STEPS_PER_DRAW]
-        batch = samples.patches[rows], samples.nearest[rows]
-        weights, state, error = step(weights, state, number, *batch)
-        errors[rows] = (errors[rows] + np.asarray(error)) / 2
+    starts = range(0, settings.steps, _STEPS_PER_DRAW)
+    for first in tqdm(starts, desc="fit net", unit_scale=_STEPS_PER_DRAW):
+        queued = []  # reading an error waits for its step, so they are read together
+        batches = draw(_STEPS_PER_DRAW, settings.batch)[: settings.steps - first]
+        for number, rows in enumerate(batches, first):
+            batch = samples.patches[rows], samples.nearest[rows]
+            weights, state, error = step(weights, state, number, *batch)
+            queued.append((rows, error))
+        for rows, error in queued:
+            errors[rows] = (errors[rows] + np.asarray(error)) / 2
     strides: list[int] = list(settings.strides)
     typical = jnp.asarray(samples.patches[draw(_PATCHES_FOR_MOMENTS)])
     return Net(weights, strides, forward(weights, strides, typical)[1])
