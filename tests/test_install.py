@@ -10,6 +10,8 @@ from support import EXAMPLE, ROOT
 
 from passerby.recordings.labels import read_labels
 
+pytestmark = pytest.mark.system  # they fetch from a package index
+
 
 def run(*command, cwd):
     done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)

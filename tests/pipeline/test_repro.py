@@ -63,7 +63,9 @@ def test_a_bad_label_stops_validate(project):
 
 
 def test_a_weak_model_stops_gate_and_the_last_good_one_stays(trained, project):
-    project.set({"detectors.cascade.svm.gamma": [5000], "train.net.steps": 20})
+    limit = 0.8 * trained.read("reports/accuracy.json")["recall"]
+    weak = {"detectors.cascade.svm.gamma": [5000], "train.net.steps": 1}
+    project.set(weak | {"gate.min_recall": limit})
     failure = project.run("dvc repro", check=False)
     assert failure.stages[-1] == "gate"
     assert "gate failed: recall is" in failure.output
