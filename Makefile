@@ -34,7 +34,7 @@ bundle: repro  ## Make the pipeline's model the one that the package ships
 
 # anny is only read for its mesh, and its own dependencies would bring in PyTorch.
 lock:  ## Pin the dependencies again
-	$(VENV)/bin/uv pip compile --quiet pyproject.toml --extra train --group dev --universal \
+	$(VENV)/bin/uv pip compile --quiet pyproject.toml --all-extras --group dev --universal \
 		--python-version 3.11 --no-header --no-annotate --output-file requirements.txt
 	echo anny==0.6.2 >> requirements.txt
 

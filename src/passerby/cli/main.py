@@ -1,14 +1,16 @@
-"""Arguments, and how mistakes are reported."""
+"""Running a subcommand, and how mistakes are reported."""
 
 import argparse
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import NoReturn
 
+from passerby.cli.arguments import recordings, release, robot
 from passerby.errors import PasserbyError
+
+_DESCRIPTION = "People detection for mobile robots."
 
 
 class _Parser(argparse.ArgumentParser):
@@ -17,20 +19,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="passerby", description="People detection for mobile robots.")
+    parser: argparse.ArgumentParser = _Parser("passerby", description=_DESCRIPTION)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-
-    detect = commands.add_parser(
-        "detect",
-        help="find people in a recording or a depth image",
-        description="Print one JSON line for each frame, with the people in it.",
-    )
-    add = detect.add_argument
-    add("input", type=Path, metavar="INPUT", help="a recording's folder, or a 16-bit PNG")
-    add("--camera", type=Path, metavar="YAML", help="default: the recording's camera.yaml")
-    add("--model", type=Path, metavar="ONNX", help="default: the bundled model")
-    add("--min-score", type=float, metavar="S", help="0 to 1; default: the model's threshold")
-    add("--picture", type=Path, metavar="PATH", help="draw the result: .png, .gif or .webp")
+    for group in (recordings, robot, release):
+        group.add_commands(commands)
     return parser
 
 

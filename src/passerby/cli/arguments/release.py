@@ -1,0 +1,7 @@
+"""Commands that put a release on a robot."""
+
+from passerby.cli.arguments import Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass

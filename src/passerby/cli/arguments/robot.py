@@ -1,0 +1,7 @@
+"""Commands that speak ROS 2."""
+
+from passerby.cli.arguments import Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass
