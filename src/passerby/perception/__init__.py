@@ -1,0 +1,7 @@
+"""From any depth reading to people, with the checks that say when they cannot be trusted."""
+
+from passerby.perception.examiner import Examiner, Findings
+from passerby.perception.perceiver import Perceiver, Percept
+from passerby.perception.problems import Problem
+
+__all__ = ["Examiner", "Findings", "Perceiver", "Percept", "Problem"]
