@@ -23,6 +23,7 @@ class Label:
     height: float
     posture: str
     occlusion: float | None
+    id: int | None = None  # follows a person through frames
 
     @property
     def ignored(self) -> bool:
@@ -33,19 +34,22 @@ class Label:
 def read_labels(path: Path) -> dict[int, list[Label]]:
     """The people of each labelled frame. An empty list says that nobody is there."""
     labels: dict[int, list[Label]] = {}
-    for line, row in read_rows(path):
+    for line, row in read_rows(path, optional=("id",)):
         try:
             people = labels.setdefault(int(float(row["frame"])), [])
             if any(row[column] for column in COLUMNS[1:]):
                 x, y, height = (float(row[column]) for column in ("x", "y", "height"))
                 occlusion = float(row["occlusion"]) if row["occlusion"] else None
-                people.append(Label(x, y, height, row["posture"], occlusion))
+                identity = int(float(row["id"])) if row["id"] else None
+                people.append(Label(x, y, height, row["posture"], occlusion, identity))
         except (ValueError, OverflowError) as error:
             raise PasserbyError(f"{path}, row {line}: {error}. Give a number.") from None
     return labels
 
 
-def read_rows(path: Path, columns: Sequence[str] = COLUMNS) -> Iterator[tuple[int, dict[str, str]]]:
+def read_rows(
+    path: Path, columns: Sequence[str] = COLUMNS, optional: Sequence[str] = ()
+) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and tidied cells, however a spreadsheet has saved the table."""
     try:
         text = path.read_text(encoding="utf-8-sig")
@@ -66,7 +70,10 @@ def read_rows(path: Path, columns: Sequence[str] = COLUMNS) -> Iterator[tuple[in
             )
         if any(cells) and cells != header:
             row = dict(zip(header, cells, strict=False))
-            yield line, {column: _with_decimal_point(row.get(column, "")) for column in columns}
+            yield (
+                line,
+                {name: _with_decimal_point(row.get(name, "")) for name in (*columns, *optional)},
+            )
 
 
 def _find_table(
@@ -89,12 +96,14 @@ def _with_decimal_point(cell: str) -> str:
 def format_labels(labels: Mapping[int, Sequence[Label]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(COLUMNS)
+    with_ids = any(person.id is not None for people in labels.values() for person in people)
+    columns = (*COLUMNS, "id") if with_ids else COLUMNS
+    writer.writerow(columns)
     for frame, people in labels.items():
         if not people:
-            writer.writerow([frame, "", "", "", "", ""])
+            writer.writerow([frame, *[""] * (len(columns) - 1)])
         for person in people:
             metres = (f"{value:.3f}" for value in (person.x, person.y, person.height))
             occlusion = "" if person.occlusion is None else f"{person.occlusion:.3f}"
-            writer.writerow([frame, *metres, person.posture, occlusion])
+            writer.writerow([frame, *metres, person.posture, occlusion, person.id][: len(columns)])
     return text.getvalue()

@@ -1,15 +1,16 @@
 """What every input, live or on disk, is turned into."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from passerby.sensors.camera import Camera
 from passerby.sensors.pose import Placement, Pose
+from passerby.sensors.units import MILLIMETRE
 
 Kind = Literal["depth", "cloud", "scan"]
 
@@ -28,6 +29,18 @@ class Frame:
     camera: Camera | None = None
     placement: Placement = field(default_factory=Placement)
     odometry: Pose | None = None
+    metric: bool = False  # made from floats of a known unit, so surely in millimetres
+
+    @property
+    def unit_m(self) -> float:
+        return self.camera.depth_unit_m if self.camera else MILLIMETRE
+
+    def seen_by(self, camera: Camera) -> Self:
+        """With other intrinsics. The frame's own mount and unit stay, unless `camera` has some."""
+        unit_m = self.unit_m if camera.depth_unit_m == MILLIMETRE else camera.depth_unit_m
+        mount = camera.mount or (self.camera.mount if self.camera else None)
+        camera = replace(camera, depth_unit_m=MILLIMETRE if self.metric else unit_m, mount=mount)
+        return replace(self, camera=camera)
 
 
 @dataclass(frozen=True)
