@@ -1,0 +1,58 @@
+"""The files that make up a bag."""
+
+import re
+from pathlib import Path
+
+import yaml
+
+from passerby.errors import PasserbyError
+
+_NAME = re.compile(r"[^.].*?(?:_(\d+))?\.(?:bag|bag\.active|db3|mcap)(?:\.zstd)?", re.IGNORECASE)
+_MAX_METADATA_BYTES = 2**23
+
+
+def is_bag(path: Path) -> bool:
+    """By its name, or for a folder by the names in it."""
+    return bool(_files_in(path) if path.is_dir() else _NAME.fullmatch(path.name))
+
+
+def find_parts(path: Path) -> tuple[list[Path], list[str]]:
+    """The files in the order in which they were recorded, and notes on any that are missing."""
+    if not path.is_dir():
+        return [path], []
+    files = _files_in(path)
+    listed = _listed(path / "metadata.yaml")
+    if parts := [files[name] for name in listed if name in files]:
+        missing = [name for name in listed if name not in files]
+        return parts, [f"{name} is missing. The rest of the bag was read." for name in missing]
+    if not files:
+        raise PasserbyError(f"{path}: holds no .db3, .mcap or .bag file. Give a bag's folder.")
+    numbered = {_part_number(file): file for file in files.values()}
+    if len(files) > 1 and (len(numbered) < len(files) or -1 in numbered):
+        raise PasserbyError(f"{path}: holds several bags. Give one of: {', '.join(sorted(files))}")
+    notes = []
+    if any(name.endswith((".db3", ".mcap")) for name in files) and not listed:
+        notes = ["metadata.yaml is missing or damaged, as after a power loss. The bag was read."]
+    return [numbered[number] for number in sorted(numbered)], notes
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    """By unpacked name. If a file is there in both forms, the packed one may be half-written."""
+    files = sorted((file for file in folder.iterdir() if _NAME.fullmatch(file.name)), reverse=True)
+    return {file.name.removesuffix(".zstd"): file for file in files if file.is_file()}
+
+
+def _part_number(file: Path) -> int:
+    name = _NAME.fullmatch(file.name)
+    return int(name[1]) if name and name[1] else -1
+
+
+def _listed(metadata: Path) -> list[str]:
+    """The files say all the rest themselves, so only their names are taken from metadata.yaml."""
+    try:
+        with metadata.open("rb") as file:
+            content = yaml.safe_load(file.read(_MAX_METADATA_BYTES))
+        names = content["rosbag2_bagfile_information"]["relative_file_paths"]
+        return list(dict.fromkeys(Path(name).name.removesuffix(".zstd") for name in names))
+    except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError, RecursionError):
+        return []

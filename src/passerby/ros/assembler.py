@@ -1,0 +1,73 @@
+"""Puts a sensor's messages together with its CameraInfo and with TF."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from passerby.errors import PasserbyError
+from passerby.ros.images import read_pixels
+from passerby.ros.intrinsics import read_cameras
+from passerby.ros.messages import CLOUD, SCAN, Message, frame_of, stamp_of
+from passerby.ros.ranges import read_points, read_ranges
+from passerby.ros.tf import TransformBuffer
+from passerby.sensors.camera import Camera
+from passerby.sensors.pose import Placement, Pose
+from passerby.sensors.readings import Cloud, Frame, Reading, Scan
+from passerby.sensors.units import MILLIMETRE, from_floats
+
+_MAX_RESOLUTIONS = 8
+_SATURATED = 65535
+
+
+class Assembler:
+    """One for each stream. It holds no reading back, and its memory is bounded.
+
+    Wherever a message's stamp is zero, `received` stands in for it.
+    """
+
+    def __init__(self, topic: str, depth_unit_m: float = MILLIMETRE) -> None:
+        self.transforms = TransformBuffer()
+        self._topic, self._depth_unit_m = topic, depth_unit_m
+        self._cameras: dict[tuple[int, ...], Camera] = {}  # by image shape, the newest last
+
+    def add_camera_info(self, info: Message) -> None:
+        """Raises PasserbyError for one that cannot be used, and keeps the cameras that it had."""
+        try:
+            cameras = read_cameras(info, self._topic)
+        except PasserbyError as error:
+            raise PasserbyError(f"the CameraInfo cannot be used: {error}") from None
+        for camera in cameras:
+            self._cameras.pop((camera.height, camera.width), None)
+            self._cameras[camera.height, camera.width] = camera
+        while len(self._cameras) > _MAX_RESOLUTIONS:
+            del self._cameras[next(iter(self._cameras))]
+
+    def add_transforms(self, tf: Message, static: bool, received: float | None = None) -> None:
+        for transform in tf.transforms:
+            self.transforms.add(transform, static, received)
+
+    def reading(self, message: Message, number: int, received: float | None = None) -> Reading:
+        """From an image, a cloud or a scan. Raises PasserbyError for one that is malformed."""
+        stamp = stamp_of(message) or received
+        placement = self.transforms.placement(frame_of(message), stamp)
+        if message.__msgtype__ == CLOUD:
+            return Cloud(number, stamp, read_points(message), placement)
+        if message.__msgtype__ == SCAN:
+            angles = message.angle_min, message.angle_increment
+            return Scan(number, stamp, read_ranges(message), *angles, placement)
+        return self._frame(message, number, stamp, placement)
+
+    def _frame(self, image: Message, number: int, stamp: float | None, at: Placement) -> Frame:
+        pixels = read_pixels(image)
+        if pixels.dtype == np.float32:
+            depth, metric = from_floats(pixels)
+        else:
+            depth, metric = np.asarray(pixels, np.uint16), False
+            if depth.max() == _SATURATED:
+                depth = depth * (depth != _SATURATED)
+        # Failing this resolution's, the newest: the health check then names the mismatch.
+        camera = self._cameras.get(depth.shape) or next(reversed(self._cameras.values()), None)
+        if camera and not metric and self._depth_unit_m != MILLIMETRE:
+            camera = replace(camera, depth_unit_m=self._depth_unit_m)
+        odometry = None if at.to_odometry is None else Pose.under(at.to_odometry)
+        return Frame(number, stamp, depth, camera, at, odometry, metric)

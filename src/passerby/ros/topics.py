@@ -1,0 +1,161 @@
+"""Which topic to read, and which others go with it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from passerby.errors import PasserbyError
+from passerby.ros.images import DEPTH_ENCODINGS
+from passerby.ros.messages import (
+    CAMERA_INFO,
+    CLOUD,
+    COMPRESSED_IMAGE,
+    IMAGE,
+    SCAN,
+    TF,
+    Message,
+    frame_of,
+)
+from passerby.sensors.readings import Kind
+
+KINDS: dict[str, Kind] = {IMAGE: "depth", COMPRESSED_IMAGE: "depth", CLOUD: "cloud", SCAN: "scan"}
+
+_TRANSPORT = re.compile(r"/(compressedDepth|compressed)$")
+_ALIGNED_TO = re.compile(r"_to_[a-z0-9]+")
+_CONTENT = re.compile(
+    r"depth|colou?r|rgb(?!d)|mono|infra|(?<![a-z])(?:near)?ir(?![a-z])|amplitude|intensity|conf"
+    r"|disparity|thermal|signal|reflec|noise|mask|label|segment"
+)
+_CAMERA = re.compile(r"cam|depth|rgbd|kinect|realsense|xtion|astra|zed|oak|tof|stereo")
+# The parts of a name that tell one camera's outputs apart, and not one camera from another.
+_OUTPUT = re.compile(
+    r"(_?(depth|image|raw|rect|registered|aligned|color|rgb|points?2?|cloud2?|sd|q?hd))+"
+)
+
+
+@dataclass(frozen=True)
+class Topic:
+    """`encoding` and `frame_id` are a message's, and empty until one has been seen."""
+
+    name: str
+    type: str
+    encoding: str = ""
+    frame_id: str = ""
+
+    def seen(self, message: Message) -> Self:
+        encoding = message.encoding if self.type == IMAGE else ""
+        if self.type == COMPRESSED_IMAGE:
+            declared, _, _ = message.format.partition(";")
+            lossy = "jp" in message.format.lower()
+            encoding = "jpeg" if lossy else declared if ";" in message.format else ""
+        return replace(self, encoding=encoding, frame_id=frame_of(message))
+
+    @property
+    def stream(self) -> str:
+        """The name, with a leading slash and without image_transport's suffix."""
+        return _TRANSPORT.sub("", "/" + self.name.lstrip("/"))
+
+
+@dataclass(frozen=True)
+class Choice:
+    topic: Topic
+    camera_info: Topic | None
+    transforms: tuple[Topic, ...]
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.topic.type]
+
+
+def choose(topics: Iterable[Topic], wanted: str | None = None) -> Choice:
+    """The topic that is `wanted`, or else the only one that fits. Errors list the choices."""
+    known = sorted(set(topics), key=lambda topic: (topic.name, topic.type))
+    readable = list(filter(_is_readable, known))
+    fitting = _fitting(known)
+    if wanted is None:
+        if len(fitting) > 1:
+            raise PasserbyError(f"several topics fit. Choose one with --topic: {_list(fitting)}")
+        if not fitting:
+            fix = "If one of these does, name it with --topic" if readable else "The topics are"
+            raise PasserbyError(
+                "no topic holds depth images, a point cloud or laser scans. "
+                f"{fix}: {_list(readable or known)}"
+            )
+        return _with_companions(fitting[0], known)
+    named = [topic for topic in known if topic.name.strip("/") == wanted.strip("/")]
+    named = named or [topic for topic in readable if topic.stream == "/" + wanted.strip("/")]
+    if usable := list(filter(_is_readable, named)):
+        return _with_companions(min(usable, key=lambda topic: _rank(topic, known)), known)
+    cause = f"there is nothing on {wanted}"
+    if named:
+        cause = f"{wanted} holds {named[0].encoding or named[0].type}, and no distances"
+    raise PasserbyError(f"{cause}. The choices for --topic: {_list(readable)}")
+
+
+def is_static(topic: Topic) -> bool:
+    return topic.name.endswith("tf_static")
+
+
+def _fitting(topics: Sequence[Topic]) -> list[Topic]:
+    """The best topic of each depth camera. With none, the other clouds, and then the scans."""
+    clouds = [topic for topic in topics if topic.type == CLOUD]
+    of_cameras = [*filter(_holds_depth, topics), *(c for c in clouds if _CAMERA.search(c.name))]
+    best: dict[tuple[str, ...], Topic] = {}
+    for topic in sorted(of_cameras, key=lambda topic: _rank(topic, topics)):
+        parts = _ALIGNED_TO.sub("", topic.stream).split("/")
+        best.setdefault(tuple(part for part in parts if not _OUTPUT.fullmatch(part)), topic)
+    return list(best.values()) or clouds or [topic for topic in topics if topic.type == SCAN]
+
+
+def _is_readable(topic: Topic) -> bool:
+    return topic.type in KINDS and topic.encoding in ("", *DEPTH_ENCODINGS)
+
+
+def _holds_depth(topic: Topic) -> bool:
+    if not _is_readable(topic) or KINDS[topic.type] != "depth":
+        return False
+    # The last word decides: /depth_camera/ir/image is infra-red, /rgb/depth/image is depth.
+    if words := _CONTENT.findall(_ALIGNED_TO.sub("", topic.name.lower())):
+        return bool(words[-1] == "depth")
+    return topic.encoding in ("16UC1", "32FC1")  # mono16 is as often a grey picture
+
+
+def _rank(topic: Topic, topics: Sequence[Topic]) -> tuple[bool, ...]:
+    """Lowest for what needs no option, has the camera's whole view and is quickest to decode."""
+    return (
+        topic.type != CLOUD and _camera_info(topic, topics) is None,
+        topic.type == CLOUD,
+        bool(re.search("_to_|registered|/q?hd/", topic.name)),
+        topic.type == COMPRESSED_IMAGE,
+        topic.name.endswith("/compressed"),
+    )
+
+
+def _with_companions(topic: Topic, topics: Sequence[Topic]) -> Choice:
+    trees = [t for t in topics if t.type == TF and re.search(r"(^|/)tf(_static)?$", t.name)]
+    # Robots that share a bag may each have a tree in their namespace, with the same frames in it.
+    own = [t for t in trees if topic.stream.startswith(t.stream.rpartition("/")[0] + "/")]
+    info = _camera_info(topic, topics) if KINDS[topic.type] == "depth" else None
+    return Choice(topic, info, tuple(own))
+
+
+def _camera_info(image: Topic, topics: Sequence[Topic]) -> Topic | None:
+    """By name, or else by frame. Another lens's intrinsics would be worse than none."""
+    infos = {topic.stream: topic for topic in topics if topic.type == CAMERA_INFO}
+    folder = image.stream.rpartition("/")[0]
+    names = (
+        f"{image.stream}/camera_info",
+        f"{image.stream}_camera_info",
+        f"{image.stream}_info",
+        f"{folder}/depth_camera_info",
+        f"{folder}/camera_info",  # image_transport's rule
+        f"{folder.removesuffix('/image')}/info/camera_info",  # the RealSense SDK's
+    )
+    by_name = [infos[name] for name in names if name in infos]
+    by_frame = [info for info in infos.values() if info.frame_id == image.frame_id != ""]
+    return next(iter(by_name + by_frame), None)
+
+
+def _list(topics: Sequence[Topic]) -> str:
+    return ", ".join(sorted({topic.name for topic in topics})) or "none"
