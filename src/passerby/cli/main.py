@@ -28,14 +28,16 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
-    command = import_module(f"passerby.cli.{options.pop('command')}")
     try:
-        command.run(**options)
+        import_module(f"passerby.cli.{options.pop('command')}").run(**options)
     except BrokenPipeError:  # the reader has had enough, as `head` does
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (PasserbyError, OSError) as error:
         print(f"passerby: {error}", file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as error:  # the robot's image holds only what the node needs
+        print(f"passerby: this needs the library {error.name}. Install it.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
