@@ -2,9 +2,11 @@ PYTHON ?= python3
 VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 
+PUBLIC_BASE := $(shell sed -n 's/^ARG BASE_IMAGE=//p' Dockerfile)
+LOCAL_BASE := passerby-base:bookworm
 KERNELS := $(wildcard src/passerby/*/kernels/*.py src/passerby/*/kernels/*.pxd)
 
-.PHONY: repro study test test-system setup system-packages bundle lock
+.PHONY: repro study image test test-system setup system-packages bundle lock
 
 repro: setup  ## Train, check and export the model
 	$(VENV)/bin/python -m passerby.pipelines repro
@@ -15,6 +17,25 @@ study: setup | data/ungated/depth.onnx  ## Compare descriptors and classifiers, 
 data/ungated/depth.onnx: | setup
 	$(VENV)/bin/python -m passerby.pipelines repro
 
+image:  ## Build passerby:latest. With no registry, on a base that is made here
+ifdef BASE_IMAGE
+	docker build --force-rm --build-arg BASE_IMAGE=$(BASE_IMAGE) --tag passerby:latest .
+else
+	@docker version >/dev/null
+	@if [ -n "$$(docker images -q $(PUBLIC_BASE))" ] || docker pull $(PUBLIC_BASE); then \
+		$(MAKE) image BASE_IMAGE=$(PUBLIC_BASE); \
+	else \
+		echo "$(PUBLIC_BASE) cannot be pulled, so the base is $(LOCAL_BASE), made here." >&2; \
+		[ -n "$$(docker images -q $(LOCAL_BASE))" ] || scripts/make-base-image $(LOCAL_BASE) \
+		&& $(MAKE) wheelhouse && $(MAKE) image BASE_IMAGE=$(LOCAL_BASE); \
+	fi
+endif
+
+image: $(wildcard wheelhouse)  # one that is there must follow the pins
+
+wheelhouse: requirements.txt deploy/image-packages.txt  ## The image's wheels, for a build that reaches no index
+	scripts/make-wheelhouse $@
+
 test: setup  ## Lint, types, layering, and the tests that need no server
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
@@ -22,9 +43,11 @@ test: setup  ## Lint, types, layering, and the tests that need no server
 	$(VENV)/bin/lint-imports
 	$(VENV)/bin/pytest -m "not system"
 
-test-system: setup  ## The tests that need a browser or PCL
+test-system: setup  ## The tests that need a browser, PCL, Docker or sshd
 	@command -v chromium google-chrome >/dev/null || scripts/apt-install chromium
-	@scripts/apt-install libpcl-dev
+	@command -v docker >/dev/null || scripts/apt-install docker.io
+	@docker compose version >/dev/null 2>&1 || command -v docker-compose >/dev/null || scripts/apt-install docker-compose
+	@scripts/apt-install libpcl-dev mmdebstrap openssh-client openssh-server shellcheck
 	$(VENV)/bin/pytest -m system
 
 setup: $(VENV)/kernels.done

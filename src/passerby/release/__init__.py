@@ -1,0 +1,1 @@
+"""Releases, and putting them on a robot."""

@@ -1,0 +1,1 @@
+../../../../examples/supermarket/camera.yaml
