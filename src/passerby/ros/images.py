@@ -3,6 +3,7 @@
 import struct
 import warnings
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from passerby.ros.kernels.rvl import decode_rvl
 from passerby.ros.messages import IMAGE, Message
 from passerby.sensors.camera import MAX_SIDE_PIXELS
 
-Pixels = NDArray[np.uint16] | NDArray[np.float32]
+Pixels = NDArray[Any]  # uint16 or float32
 
 DEPTH_ENCODINGS = {"16UC1": "u2", "mono16": "u2", "32FC1": "f4"}
 _SIGNATURES = (b"\x89PNG", b"II*\0", b"MM\0*")

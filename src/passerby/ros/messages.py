@@ -53,15 +53,18 @@ def typestore() -> Typestore:
 def deserialize(data: bytes | memoryview, type_name: str, ros1: bool = False) -> Message:
     """A ROS 2 message, also from ROS 1's bytes. A ROS 2 message's arrays are views of `data`."""
     store, view = typestore(), memoryview(data)
+    layout = store.get_msgdef(type_name)
+    readers = {b"\0\0": layout.deserialize_cdr_be, b"\0\1": layout.deserialize_cdr_le}
+    # As in ROS, bytes after the last field are passed over: the RealSense SDK appends a field.
+    # rosbags' own calls refuse them.
     try:
         if ros1:
-            # The RealSense SDK appends a field of its own to an Image.
-            size, _ = store.get_msgdef(type_name).getsize_ros1_to_cdr(view, 0, None, 0, store)
+            size, _ = layout.getsize_ros1_to_cdr(view, 0, None, 0, store)
             view = store.ros1_to_cdr(view[:size], type_name)
-        return store.deserialize_cdr(view, type_name)
-    except (SerdeError, struct.error, ValueError, IndexError):
+        return readers[bytes(view[:2])](view[4:], 0, layout.cls, store)[0]
+    except (SerdeError, struct.error, ValueError, LookupError):
         raise PasserbyError(
-            f"its {len(view)} bytes are not a {type_name}. Check what publishes it."
+            f"its {len(data)} bytes are not a {type_name}. Check what publishes it."
         ) from None
 
 

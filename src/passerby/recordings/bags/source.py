@@ -53,15 +53,14 @@ class BagSource:
     @property
     def notes(self) -> list[str]:
         return self._bag.notes + [
-            f"{count} of the messages on {topic} left out. The first: {self._first_cause[topic]}"
-            for topic, count in self._bad.items()
+            f"left out {self._bad[topic] or 1} of the messages on {topic}. The first: {cause}"
+            for topic, cause in self._first_cause.items()
         ]
 
     def __len__(self) -> int:
         return self._bag.counts[self._channel]
 
     def __iter__(self) -> Iterator[Reading]:
-        self._bad.clear()
         assembler, good = self._primed(), 0
         companions = [self._timed(channel) for channel in (*self._info, *self._is_static)]
         waiting = {stream: next(stream, None) for stream in companions}
@@ -86,13 +85,14 @@ class BagSource:
         assembler = Assembler(self.topic, self._depth_unit_m)
         for transform, static, received in self._early_transforms:
             assembler.transforms.add(transform, static, received)
-        for info in (info for channel in self._info for info in self._first_messages(channel)):
-            with suppress(PasserbyError):
-                assembler.add_camera_info(info)
-                break
+        for channel in self._info:
+            for record in islice(self._bag.records(channel), _TRIES):
+                if self._take(assembler, record):
+                    break
+        self._bad.clear()  # they are counted when their turn comes
         return assembler
 
-    def _take(self, assembler: Assembler, record: Record) -> None:
+    def _take(self, assembler: Assembler, record: Record) -> bool:
         try:
             if record.channel.type == TF:
                 static = self._is_static[record.channel]
@@ -101,6 +101,8 @@ class BagSource:
                 assembler.add_camera_info(decode(record))
         except PasserbyError as error:
             self._leave_out(record, error)
+            return False
+        return True
 
     def _leave_out(self, record: Record, error: PasserbyError) -> None:
         self._bad[record.channel.topic] += 1

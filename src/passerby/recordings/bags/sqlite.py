@@ -18,6 +18,7 @@ from passerby.recordings.bags.storage import (
 )
 
 MAGIC = b"SQLite format 3\0"
+_ERRORS = (sqlite3.Error, UnicodeDecodeError)  # a complaint may quote the damaged bytes
 
 
 class SqliteFile:
@@ -32,7 +33,7 @@ class SqliteFile:
             try:
                 topics = list(self._query("id, name, type, serialization_format FROM topics"))
                 counts = Counter(topic for (topic,) in self._query("topic_id FROM messages"))
-            except sqlite3.Error as error:
+            except _ERRORS as error:
                 if "no such" in str(error):
                     raise Damage("it is a database, but not a ROS 2 bag") from None
                 self._give_up_on_sqlite()
@@ -61,7 +62,7 @@ class SqliteFile:
                     last = row[0]
                     yield row
                 return
-            except sqlite3.Error:
+            except _ERRORS:
                 self._give_up_on_sqlite()
         rows = self._pages.rows(int, int, bytes, where_first_in=topics)
         yield from (row[:4] for row in rows if row[0] > last)

@@ -1,0 +1,200 @@
+import csv
+import json
+import tracemalloc
+
+import numpy as np
+import pytest
+from bags import (
+    DEPTH,
+    INFO,
+    OPTICAL,
+    START,
+    WRITERS,
+    camera_info,
+    image,
+    new,
+    robot_messages,
+    tf,
+    write_bag,
+)
+from support import EXAMPLE
+
+from passerby.cli.main import main
+from passerby.errors import PasserbyError
+from passerby.recordings.bags import is_bag, open_bag
+
+
+def frames(count, first=0, shape=(6, 8)):
+    for number in range(first, first + count):
+        time = START + number / 10
+        yield DEPTH, time, image(np.full(shape, 1000 + number, np.uint16), time)
+
+
+def values(source):
+    return [int(frame.depth[0, 0]) - 1000 for frame in source]
+
+
+def drive(count):
+    """At 1 m/s, with odometry that falls between the images."""
+    for step in range(-1, count):
+        time = START + step / 10 + 0.05
+        yield "/tf", time, tf("odom", "base_link", (time - START, 0, 0), stamp=time)
+
+
+def in_time(*streams):
+    return sorted((message for stream in streams for message in stream), key=lambda m: m[1])
+
+
+def calibration(time):
+    yield INFO, time, camera_info(8, 6)
+    yield "/tf_static", time, tf("base_link", OPTICAL, (0, 0, 1), (-90, 0, -90))
+
+
+@pytest.mark.parametrize("storage", WRITERS)
+def test_every_storage_gives_the_frames_with_what_came_after_them(storage, tmp_path):
+    colour = [("/camera/rgb/image", START, image(np.ones((6, 8), np.uint8), encoding="mono8"))]
+    messages = in_time(frames(90), drive(90), colour, calibration(START + 8))
+    path = write_bag(tmp_path / "bag", messages, storage)
+    path = path.rename(path.with_stem("a bag ?#%41"))
+    before = sorted(tmp_path.rglob("*"))
+    source = open_bag(path)
+    assert is_bag(path)
+    assert (source.kind, source.topic, len(source)) == ("depth", DEPTH, 90)
+    assert values(source) == [frame.number for frame in source] == list(range(90))
+    for frame in source:
+        assert frame.stamp == pytest.approx(START + frame.number / 10, abs=1e-6)
+        assert (frame.camera.fx, frame.placement.to_base[2, 3]) == (500, 1)
+        assert frame.odometry.x == pytest.approx(frame.number / 10, abs=1e-5)
+    assert source.notes == []
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.parametrize("storage", ["ros1-lz4", "sqlite3", "mcap-zstd"])
+def test_tf_that_was_appended_to_the_bag(storage, tmp_path):
+    path = write_bag(tmp_path / "bag", [*frames(50), *drive(50), *calibration(START)], storage)
+    places = [frame.odometry.x for frame in open_bag(path)]
+    assert places == pytest.approx(np.arange(50) / 10, abs=1e-5)
+
+
+def test_a_recording_of_a_bag_that_loops(tmp_path):
+    lap = in_time(frames(40), drive(40), calibration(START))
+    places = [frame.odometry.x for frame in open_bag(write_bag(tmp_path / "bag", lap * 2))]
+    assert places == pytest.approx(np.arange(80) % 40 / 10, abs=1e-5)
+
+
+def test_the_time_of_recording_stands_in_for_a_zero_stamp(tmp_path):
+    messages = [(DEPTH, START + 2, image(np.ones((6, 8), np.uint16), 0))]
+    assert [frame.stamp for frame in open_bag(write_bag(tmp_path / "bag", messages))] == [START + 2]
+
+
+def test_the_realsense_sdks_depth_unit(tmp_path):
+    sensor = "/device_0/sensor_0"
+    messages = [
+        (f"{sensor}/option/Depth Units/value", 1, new("std_msgs/Float32", 0.00025)),
+        (f"{sensor}/Depth_0/info/camera_info", 1, camera_info(8, 6)),
+        (f"{sensor}/Depth_0/image/data", 1, image(np.ones((6, 8), np.uint16), encoding="mono16")),
+    ]
+    (frame,) = open_bag(write_bag(tmp_path / "bag", messages, "ros1"))
+    assert frame.camera.depth_unit_m == 0.00025
+
+
+@pytest.mark.parametrize("storage", ["ros1", "sqlite3", "mcap"])
+def test_a_bad_message_is_counted_and_left_out(storage, tmp_path):
+    messages = [*frames(2), (DEPTH, START + 0.2, b"\0\1\0\0junk"), *frames(2, first=3)]
+    source = open_bag(write_bag(tmp_path / "bag", messages, storage))
+    assert values(source) == [frame.number for frame in source] == [0, 1, 3, 4]
+    (note,) = source.notes
+    assert note.startswith(f"left out 1 of the messages on {DEPTH}")
+
+
+def test_an_uncalibrated_camera_is_explained_by_the_first_frame(tmp_path):
+    messages = [*frames(1), (INFO, START + 5, camera_info(8, 6, [0] * 9))]
+    source = open_bag(write_bag(tmp_path / "bag", messages))
+    assert next(iter(source)).camera is None
+    assert "uncalibrated" in source.notes[0]
+
+
+def test_a_topic_with_no_good_message_is_an_error(tmp_path):
+    messages = [(DEPTH, START, image(np.ones((1, 5000), np.uint16)))]
+    with pytest.raises(PasserbyError, match=f"no message on {DEPTH} can be read.*5000×1"):
+        list(open_bag(write_bag(tmp_path / "bag", messages)))
+
+
+@pytest.mark.parametrize(("storage", "suffix"), [("ros1", "bag"), ("sqlite3", "db3")])
+def test_split_files_are_read_in_order(storage, suffix, tmp_path):
+    (folder := tmp_path / "split").mkdir()
+    for part in range(11):
+        messages = [*(calibration(START) if part == 0 else ()), *frames(2, first=2 * part)]
+        write_bag(tmp_path / f"part{part}", messages, storage)
+        next(tmp_path.rglob(f"part{part}.{suffix}")).rename(folder / f"run_{part}.{suffix}")
+    assert values(open_bag(folder)) == list(range(22))
+    assert all(frame.camera for frame in open_bag(folder))
+
+    names = [f"split/run_{part}.{suffix}" for part in (0, 1, 12)]
+    metadata = {"rosbag2_bagfile_information": {"relative_file_paths": names}}
+    (folder / "metadata.yaml").write_text(json.dumps(metadata))
+    assert values(open_bag(folder)) == [0, 1, 2, 3]
+    assert f"run_12.{suffix} is missing" in open_bag(folder).notes[0]
+
+
+def test_a_folder_of_separate_bags_lists_them(tmp_path):
+    for name in ("monday", "tuesday"):
+        write_bag(tmp_path / name, frames(1), "ros1")
+    with pytest.raises(PasserbyError, match=r"several bags.*monday.bag, tuesday.bag"):
+        open_bag(tmp_path)
+
+
+@pytest.mark.parametrize("storage", ["ros1", "sqlite3", "mcap-unchunked"])
+def test_memory_does_not_grow_with_the_length(storage, tmp_path):
+    peaks = []
+    for count in (40, 40, 400):
+        path = write_bag(tmp_path / str(len(peaks)), frames(count, shape=(60, 80)), storage)
+        tracemalloc.start()
+        assert sum(1 for _ in open_bag(path)) == count
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < peaks[1] + 30_000
+
+
+def test_other_peoples_bags(real_data):
+    rows = csv.DictReader((real_data / "formats/expected.csv").read_text().splitlines())
+    rows = [row for row in rows if is_bag(real_data / "formats" / row["file"])]
+    assert len(rows) == 11
+    for row in rows:
+        topic = row["topic"] if row["file"] == "mir_two_scanners.bag" else None
+        source = open_bag(real_data / "formats" / row["file"], topic)
+        first, *rest = source
+        if source.kind == "depth":
+            ranges = np.where(first.depth, first.depth * first.unit_m, np.nan)
+        elif source.kind == "cloud":
+            ranges = np.linalg.norm(first.points, axis=2)
+        else:
+            ranges = first.ranges[None]
+        assert (source.kind, source.topic, source.notes) == (row["kind"], row["topic"], [])
+        assert len(source) == len(rest) + 1 == int(row["frames"])
+        assert ranges.shape == (int(row["height"]), int(row["width"]))
+        assert np.nanmedian(ranges) == pytest.approx(float(row["median_range_m"]), abs=0.001)
+
+
+def assert_same_people(bag, folder, capsys):
+    found = []
+    for path in (bag, folder):
+        assert main(["detect", str(path)]) == 0
+        found.append([json.loads(line)["people"] for line in capsys.readouterr().out.splitlines()])
+    assert any(found[1])
+    for people, expected in zip(*found, strict=True):
+        for person, other in zip(people, expected, strict=True):
+            assert person["posture"] == other["posture"]
+            for name in ("x", "y", "height", "score"):
+                assert person[name] == pytest.approx(other[name], abs=0.002)
+
+
+@pytest.mark.parametrize("storage", ["sqlite3", "mcap", "ros1"])
+def test_a_bag_of_the_example_gives_its_people(storage, tmp_path, capsys):
+    bag = write_bag(tmp_path / "bag", robot_messages(EXAMPLE), storage)
+    assert_same_people(bag, EXAMPLE, capsys)
+
+
+def test_a_bag_of_a_real_recording_gives_its_people(real_data, tmp_path, capsys):
+    folder = real_data / "depth/ist-lab2-door"
+    assert_same_people(write_bag(tmp_path / "bag", robot_messages(folder)), folder, capsys)
