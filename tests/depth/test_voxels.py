@@ -5,8 +5,8 @@ from scipy.spatial import KDTree
 from support import PARAMETERS, changed, example
 
 from passerby.depth.candidates import CandidateFinder
-from passerby.depth.kernels.voxels import to_millimetres
 from passerby.depth.view import Viewer
+from passerby.sensors.units import to_millimetres
 
 SETTINGS = PARAMETERS.chosen.depth.candidates
 

@@ -2,33 +2,127 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import islice
 
+import numpy as np
+
+from passerby.depth.detector import Detector
+from passerby.errors import PasserbyError
+from passerby.model import Model
+from passerby.perception import problems
+from passerby.perception.intrinsics import check_size
+from passerby.perception.mounting import Mounting, MountSource
 from passerby.perception.problems import Problem
+from passerby.perception.pulse import Pulse
+from passerby.perception.rig import Rig
 from passerby.sensors.camera import Camera, Mount
+from passerby.sensors.pose import Pose
+from passerby.sensors.projection import CloudProjector
 from passerby.sensors.readings import Cloud, Frame
+
+# Looking ahead takes the first frames, and then only some, since neighbours show the same.
+_FIRST, _THEN_EVERY, _AT_MOST = 8, 10, 900
 
 
 @dataclass(frozen=True)
 class Findings:
+    """`frame.camera` is the camera that was used. `mount` is this frame's."""
+
     frame: Frame
     mount: Mount | None
+    mount_source: MountSource | None
     problems: tuple[Problem, ...]
+
+    @property
+    def fit(self) -> bool:
+        """Whether people can be looked for."""
+        return not any(problem.fatal or problem == problems.BLIND for problem in self.problems)
 
 
 class Examiner:
-    def __init__(self, camera: Camera | None = None, mount: Mount | None = None) -> None:
-        self._camera, self._mount = camera, mount
+    """Serves one stream. `camera` replaces the frames' own, and `mount` any other.
+
+    People standing on a plane show that it is the floor. `model` finds them; by default the
+    bundled one, which is loaded only if the floor is in doubt.
+    """
+
+    def __init__(
+        self, camera: Camera | None = None, mount: Mount | None = None, model: Model | None = None
+    ) -> None:
+        self._camera, self._mount, self._model = camera, mount, model
+        self._project = CloudProjector()
+        self._pulse = Pulse()
+        self._rig: Rig | None = None
+
+    @property
+    def detector(self) -> Detector:
+        """For the camera of the last frame that was fit."""
+        assert self._rig is not None
+        return self._rig.detector
 
     def prime(self, readings: Iterable[Frame | Cloud]) -> None:
-        """Look ahead in a recording, so that its first frames have a mount too."""
+        """Look ahead in a recording until the floor is sure, so that its first frames are judged
+        with what later ones show."""
+        for index, reading in enumerate(islice(readings, _AT_MOST)):
+            if index >= _FIRST and index % _THEN_EVERY:
+                continue
+            if self._rig:
+                self._rig.mounting.follower.review_next()
+            codes = {problem.code for problem in self(reading).problems if problem.fatal}
+            if codes - {"no_floor", "wrong_mount", "frozen"}:
+                break
+            if self._rig and self._rig.mounting.follower.settled:
+                break
+        self._pulse = Pulse()
 
     def __call__(self, reading: Frame | Cloud) -> Findings:
-        assert isinstance(reading, Frame)
-        frame = replace(reading, camera=self._camera or reading.camera)
-        mount = self._mount or (frame.camera.mount if frame.camera else None)
-        problems = () if mount else (Problem("no_floor", "no mount. Give one.", True),)
-        return Findings(frame, mount, problems)
+        try:
+            frame = self._frame(reading)
+        except PasserbyError as error:
+            nothing = Frame(reading.number, reading.stamp, np.zeros((1, 1), np.uint16))
+            self._pulse.count_unread()
+            return Findings(nothing, None, None, (Problem("bad_cloud", str(error), True),))
+        pulse = self._pulse(frame.depth)
+        if frame.camera is None:
+            return Findings(frame, None, None, _some(problems.NO_INTRINSICS, pulse))
+        stated = self._mount or frame.camera.mount
+        source: MountSource | None = "stated" if stated else None
+        if pulse == problems.BLIND:
+            return Findings(frame, stated, source, (pulse,))
+        if misfit := check_size(frame.camera, frame.depth.shape):
+            return Findings(frame, stated, source, _some(misfit, pulse))
+        camera = replace(frame.camera, mount=stated)
+        if self._rig is None or self._rig.camera != camera:
+            self._rig = Rig(camera, self._model, self._mounting(camera), isinstance(reading, Cloud))
+        mount, source, problem = self._rig.examine(frame)
+        return Findings(frame, mount, source, _some(problem, pulse))
 
     def conclude(self) -> tuple[Problem, ...]:
         """The problems of the stream as a whole, once it has ended."""
-        return ()
+        return _some(self._pulse.conclude())
+
+    def _mounting(self, camera: Camera) -> Mounting:
+        """A camera that restarts at another resolution has not moved."""
+        old = self._rig
+        if old and (old.camera.mount, old.camera.depth_unit_m) == (
+            camera.mount,
+            camera.depth_unit_m,
+        ):
+            old.mounting.follower.review_next()
+            return old.mounting
+        return Mounting(camera.mount)
+
+    def _frame(self, reading: Frame | Cloud) -> Frame:
+        if isinstance(reading, Frame):
+            frame = reading.seen_by(self._camera) if self._camera else reading
+        else:
+            frame = self._project(reading)
+            if self._camera and frame.camera:
+                frame = replace(frame, camera=replace(frame.camera, mount=self._camera.mount))
+        if frame.odometry is None and frame.placement.to_odometry is not None:
+            return replace(frame, odometry=Pose.under(frame.placement.to_odometry))
+        return frame
+
+
+def _some(*found: Problem | None) -> tuple[Problem, ...]:
+    return tuple(problem for problem in found if problem)

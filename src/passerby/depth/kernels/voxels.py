@@ -7,11 +7,9 @@ from cython.cimports.passerby.depth.kernels.arrays import (
     Depth,
     DoublesIn2,
     Floats2,
-    FloatsIn2,
     FloatsIn3,
     Ints,
     Readings,
-    Readings2,
 )
 from numpy.typing import NDArray
 
@@ -19,19 +17,6 @@ from passerby.depth.settings import CandidateSettings
 from passerby.sensors.camera import Camera
 
 BLOCK = cython.declare(cython.int, 8)
-
-
-def to_millimetres(metres: FloatsIn2) -> "NDArray[np.uint16]":
-    """NaN, infinities and whatever else 16 bits cannot hold become 0, for no reading."""
-    result = np.empty((metres.shape[0], metres.shape[1]), np.uint16)
-    millimetres: Readings2 = result
-    for row in range(metres.shape[0]):
-        for column in range(metres.shape[1]):
-            value: cython.float = metres[row, column] * 1000
-            value = value if value > 0 else 0
-            value = value if value < 65534 else 0
-            millimetres[row, column] = cython.cast(cython.int, value + cython.cast("float", 0.5))
-    return result
 
 
 @cython.final

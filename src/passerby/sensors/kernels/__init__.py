@@ -1,0 +1,1 @@
+"""The floor fit's inner loops. The rules of `passerby.depth.kernels` hold here too."""
