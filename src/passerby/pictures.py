@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
@@ -9,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from passerby.depth.people import Box, People
+from passerby.depth.people import Box, People, Person
 from passerby.errors import PasserbyError
 from passerby.files import atomically
 from passerby.sensors.camera import Camera
+from passerby.tracking.tracks import Track
 
 COLOURS = {"standing": "#2ee86b", "squatting": "#ff4d4d", "other": "#ffc933"}
 MAX_ANIMATION_FRAMES = 150
@@ -25,14 +28,18 @@ _EDGES = [(a, b) for a in range(8) for b in range(a) if (a ^ b).bit_count() == 1
 
 class Painter:
     def __init__(self, camera: Camera) -> None:
+        self._font = ImageFont.load_default(14)
+        self._reach_m = 4.0  # only grows, so that an animation does not jump about
+        self.use(camera)
+
+    def use(self, camera: Camera) -> None:
+        """The camera of the pictures to come, whose mount may have moved."""
         assert camera.mount is not None, "a detector has refused such a camera already"
         self._camera = camera
         self._rotation = camera.mount.rotation()
         self._lens = np.array([0, 0, camera.mount.height_m])
-        self._optical_rays = camera.rays()
-        self._widest_ray = camera.widest_ray()
-        self._font = ImageFont.load_default(14)
-        self._reach_m = 4.0  # only grows, so that an animation does not jump about
+        self._turns = round(camera.mount.roll_deg / 90) % 4  # clockwise, to stand the view upright
+        self._optical_rays, self._widest_ray = _optics(replace(camera, mount=None))
 
     def __call__(
         self,
@@ -64,8 +71,9 @@ class Painter:
     ) -> Image.Image:
         shades = _shade(1 - metres / self._reach_m)
         shades[np.isnan(metres)] = 0
-        zoom = _SIDE / self._camera.height
-        size = max(1, round(self._camera.width * zoom)), _SIDE
+        shades = np.rot90(shades, -self._turns)
+        zoom = min(_SIDE / shades.shape[0], 4 * _SIDE / shades.shape[1])
+        size = max(1, round(shades.shape[1] * zoom)), max(1, round(shades.shape[0] * zoom))
         image = Image.fromarray(shades).resize(size, Image.Resampling.NEAREST)
         draw = ImageDraw.Draw(image)
         for person in reversed(people):
@@ -75,7 +83,7 @@ class Painter:
                 if len(line) > 1:
                     draw.line(line.ravel().tolist(), colour, 2)
             for x, y in self._pixels(np.array([[person.x, person.y, person.height]])) * zoom:
-                text = f"{person.score:.2f}"
+                text = f"{_name(person)} {person.score:.2f}".strip()
                 draw.text((x, max(y - 14, 8)), text, colour, self._font, "mm", stroke_width=2,
                           stroke_fill="black")  # fmt: skip
         for x, y, height in marks:
@@ -86,7 +94,12 @@ class Painter:
     def _pixels(self, points: NDArray[np.floating]) -> NDArray[np.floating]:
         optical = (points - self._lens) @ self._rotation
         in_view = np.hypot(optical[:, 0], optical[:, 1]) < self._widest_ray * optical[:, 2]
-        return self._camera.project(optical[in_view])
+        pixels = self._camera.project(optical[in_view])
+        width, height = self._camera.width, self._camera.height
+        for _ in range(self._turns):
+            pixels = np.column_stack([height - 1 - pixels[:, 1], pixels[:, 0]])
+            width, height = height, width
+        return pixels
 
     def _top_view(
         self, metres: NDArray[np.floating], people: People, marks: Sequence[Sequence[float]]
@@ -111,10 +124,22 @@ class Painter:
             draw.text((_SIDE / 2, _SIDE - ring * scale), f"{ring} m", "#8a93a8", self._font, "mb")
         for person in reversed(people):
             footprint = pixels(_corners(person.box)[[0, 2, 6, 4]]).ravel().tolist()
-            draw.polygon(footprint, outline=COLOURS.get(person.posture, "white"), width=2)
+            colour = COLOURS.get(person.posture, "white")
+            draw.polygon(footprint, outline=colour, width=2)
+            beside = max(footprint[::2]) + 4, sum(footprint[1::2]) / 4
+            draw.text(beside, _name(person), colour, self._font, "lm")
         for mark in marks:
             draw.circle(pixels(np.array(mark)).tolist(), 14, outline="magenta", width=3)
         return image
+
+
+@lru_cache(maxsize=1)
+def _optics(camera: Camera) -> tuple[NDArray[np.float32], float]:
+    return camera.rays(), camera.widest_ray()
+
+
+def _name(person: Person) -> str:
+    return f"#{person.id}" if isinstance(person, Track) else ""
 
 
 def _shade(nearness: NDArray[np.floating]) -> NDArray[np.uint8]:
@@ -139,6 +164,8 @@ def check_picture_path(path: Path) -> None:
 
 def save_pictures(path: Path, pictures: Sequence[Image.Image]) -> None:
     """One picture, or an animation of several."""
-    first, *rest = pictures
+    # A cloud's view can widen from one frame to the next.
+    size = max(picture.width for picture in pictures), pictures[0].height
+    first, *rest = (picture.crop((0, 0, *size)) for picture in pictures)
     with atomically(path) as partial:
         first.save(partial, save_all=bool(rest), append_images=rest, duration=400, loop=0)

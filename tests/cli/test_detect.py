@@ -1,32 +1,14 @@
-import json
-
 import numpy as np
 import onnx
 import pytest
 from PIL import Image
-from support import EXAMPLE, copy_example, edit_yaml, example
+from support import EXAMPLE, edit_yaml, example
 
 from passerby import Detector
-from passerby.cli.main import main
 from passerby.model import BUNDLED
 from passerby.pictures import COLOURS
 
 FIRST = "depth/000000.png"
-
-
-@pytest.fixture
-def detect(capsys):
-    def run(*arguments):
-        status = main(["detect", *map(str, arguments)])
-        out, err = capsys.readouterr()
-        return status, [json.loads(line) for line in out.splitlines()], err
-
-    return run
-
-
-@pytest.fixture
-def recording(tmp_path):
-    return copy_example(tmp_path / "recording")
 
 
 def test_prints_what_the_python_api_finds(detect):
@@ -94,10 +76,10 @@ def cut(name, size):
         (cut(FIRST, 0), "000000.png: not a PNG"),
         (save_as((424, 512), np.uint8), "000000.png: an 8-bit image"),
         (save_as((424, 512, 3), np.uint8), "000000.png: a colour image"),
-        (save_as((480, 640), np.uint16), "640×480 but the camera is 512×424"),
+        (save_as((480, 640), np.uint16), "640×480"),
         (cut("camera.yaml", 100), "camera.yaml"),
         (lambda folder: (folder / "camera.yaml").unlink(), "--camera"),
-        (lambda folder: edit_yaml(folder / "camera.yaml", {"mount": None}), "no mount"),
+        (lambda folder: edit_yaml(folder / "camera.yaml", {"depth_unit_m": 0.005}), "unit"),
         (lambda folder: (folder / "depth").rename(folder / "images"), "no depth images"),
         (lambda folder: folder.rename(folder.with_name("moved")), "no such file"),
     ],

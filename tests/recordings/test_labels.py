@@ -37,3 +37,10 @@ def test_an_ambiguous_table_is_refused(tmp_path, text, cause):
     (tmp_path / "labels.csv").write_text(text)
     with pytest.raises(PasserbyError, match=cause):
         read_labels(tmp_path / "labels.csv")
+
+
+def test_ids_are_written_only_where_there_are_some(tmp_path):
+    followed = {0: [Label(1, 2, 1.5, "standing", None, 7), LABELS[0][0]], 1: []}
+    (tmp_path / "labels.csv").write_text(format_labels(followed))
+    assert read_labels(tmp_path / "labels.csv") == followed
+    assert "id" not in CLEAN

@@ -1,65 +1,109 @@
 """`passerby detect`."""
 
 import json
-import math
 import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from passerby.depth.detector import Detector
-from passerby.depth.people import People, Person
+from passerby.cli.inputs import NO_SCANS, describe_camera, describe_mount, stated_mount, views
+from passerby.depth.people import Person
 from passerby.errors import PasserbyError
-from passerby.pictures import MAX_ANIMATION_FRAMES, Painter, check_picture_path, save_pictures
-from passerby.recordings.folder import Frame, Recording
-from passerby.recordings.opening import open_recording
+from passerby.perception import Perceiver, Percept, Problem
+from passerby.recordings.opening import open_source
+from passerby.sensors.readings import Source
+from passerby.tracking.tracks import Track
 
 
 def run(
     input: Path,
-    camera: Path | None,
+    topic: str | None,
+    camera: str | None,
+    mount: Sequence[float] | None,
+    depth_unit: float | None,
+    mirrored: bool | None,
     model: Path | None,
     min_score: float | None,
+    track: bool,
     picture: Path | None,
 ) -> None:
-    recording = open_recording(input, camera)
-    if recording.camera.mount is None:
-        raise PasserbyError(
-            f"{camera or input}: the camera's YAML has no mount, so the floor is unknown. "
-            "Add `mount: {height_m: …, pitch_deg: …, roll_deg: …}`."
-        )
+    source = open_source(input, camera, topic, depth_unit, mirrored)
+    if source.kind == "scan":
+        raise PasserbyError(f"{input}: holds laser scans. {NO_SCANS}")
+    film = None
     if picture:
-        _check_destination(picture, recording)
-    detect = Detector(recording.camera, model, min_score)
-    paint = Painter(recording.camera) if picture else None
-    every = math.ceil(len(recording) / MAX_ANIMATION_FRAMES)
-    pictures, blind = [], 0
-    for index, frame in enumerate(recording):
-        people = detect(frame.depth)
-        print(json.dumps(_line(frame, people)), flush=True)
-        blind += people.blind
-        if paint and index % every == 0:
-            pictures.append(paint(frame.depth, people, f"frame {frame.number}"))
-    if blind:
-        print(f"{blind} of {len(recording)} frames have next to no readings.", file=sys.stderr)
-    if picture:
-        save_pictures(picture, pictures)
-        print(f"Drew {len(pictures)} of {len(recording)} frames in {picture}.", file=sys.stderr)
+        from passerby.cli.film import Film
+
+        film = Film(picture, source)
+    perceive = Perceiver(model, min_score, track, mount=stated_mount(mount, camera))
+    perceive.prime(views(source))
+    messages = _Messages(source, camera)
+    for percept in map(perceive, views(source)):
+        messages.about(percept)
+        print(json.dumps(_line(percept)), flush=True)
+        if film:
+            film.add(percept)
+    messages.finish(perceive.conclude())
+    if film:
+        _say(f"Drew {film.save()} of {len(source)} frames in {picture}.")
 
 
-def _check_destination(picture: Path, recording: Recording) -> None:
-    check_picture_path(picture)
-    if picture.exists() and any(map(picture.samefile, recording.images.values())):
-        raise PasserbyError(f"{picture}: this is the input. Give the picture another name.")
-    if picture.resolve().parent == (recording.path / "depth").resolve():
-        raise PasserbyError(f"{picture}: among the depth images. Put the picture elsewhere.")
+class _Messages:
+    """Says each thing once, and stops at a problem that would make the answer wrong."""
+
+    def __init__(self, source: Source, camera: str | None) -> None:
+        self._source, self._camera = source, camera
+        self._said: set[str] = set()
+        self._frames = self._blind = 0
+
+    def about(self, percept: Percept) -> None:
+        source, frame = self._source, percept.frame
+        where = f"{source.path}, frame {frame.number}" if self._frames else str(source.path)
+        self._check(where, percept.problems)
+        self._frames += 1
+        self._blind += percept.people.blind
+        if percept.mount and "set-up" not in self._said:
+            self._said.add("set-up")
+            if source.topic:
+                _say(f"Topic: {source.topic}")
+            _say(f"Camera: {describe_camera(source, frame, self._camera)}")
+            _say(f"Mount: {describe_mount(percept.mount, percept.mount_source)}")
+            self._notes()
+
+    def finish(self, problems: Iterable[Problem]) -> None:
+        self._notes()
+        self._check(str(self._source.path), problems)
+        if self._blind:
+            _say(f"{self._blind} of {self._frames} frames are blind: people may be there unseen.")
+
+    def _check(self, where: str, problems: Iterable[Problem]) -> None:
+        for problem in sorted(problems, key=lambda problem: not problem.fatal):
+            if problem.fatal:
+                self._notes()  # one may hold the cause
+                raise PasserbyError(f"{where}: {problem.message}")
+            self._once(problem.code, f"{where}: {problem.message}")
+
+    def _notes(self) -> None:
+        for note in self._source.notes:
+            self._once(note, f"Note: {note}")
+
+    def _once(self, key: str, message: str) -> None:
+        if key not in self._said:
+            self._said.add(key)
+            _say(message)
 
 
-def _line(frame: Frame, people: People) -> dict[str, object]:
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def _line(percept: Percept) -> dict[str, object]:
+    frame, people = percept.frame, percept.people
     line = {"frame": frame.number, "stamp": frame.stamp, "people": list(map(_person, people))}
     return {**line, "blind": True} if people.blind else {**line}
 
 
 def _person(person: Person) -> dict[str, object]:
-    return {
+    fields: dict[str, object] = {
         "x": round(person.x, 3),
         "y": round(person.y, 3),
         "height": round(person.height, 3),
@@ -71,3 +115,7 @@ def _person(person: Person) -> dict[str, object]:
             "yaw_deg": round(person.box.yaw_deg, 1),
         },
     }
+    if isinstance(person, Track):
+        velocity = person.velocity and [round(value, 3) for value in person.velocity]
+        fields |= {"id": person.id, "velocity": velocity, "unseen_s": round(person.unseen_s, 3)}
+    return fields

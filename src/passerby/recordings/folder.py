@@ -13,13 +13,11 @@ from passerby.files import atomically
 from passerby.recordings.image import read_depth, write_depth
 from passerby.recordings.labels import Label, format_labels, read_labels, read_rows
 from passerby.sensors.camera import Camera
+from passerby.sensors.pose import Pose
+from passerby.sensors.readings import Frame
 
-
-@dataclass(frozen=True)
-class Frame:
-    number: int
-    stamp: float | None
-    depth: NDArray[np.uint16]
+Moment = tuple[float | None, Pose | None]  # a frame's stamp and odometry
+_POSE = ("x", "y", "yaw_deg")
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class Recording:
     path: Path
     camera: Camera
     images: dict[int, Path]
-    stamps: dict[int, float] = field(default_factory=dict)
+    moments: dict[int, Moment] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.images)
@@ -38,7 +36,9 @@ class Recording:
         return map(self.frame, self.images)
 
     def frame(self, number: int) -> Frame:
-        return Frame(number, self.stamps.get(number), read_depth(self.images[number], self.camera))
+        stamp, odometry = self.moments.get(number, (None, None))
+        depth = read_depth(self.images[number], self.camera)
+        return Frame(number, stamp, depth, self.camera, odometry=odometry)
 
     def labelled(self) -> Iterator[tuple[Frame, list[Label]]]:
         """Only the frames that have a row: an unlabelled frame is never taken for an empty one."""
@@ -47,34 +47,48 @@ class Recording:
 
 
 def open_folder(path: Path, camera: Camera) -> Recording:
-    stamps = _read_stamps(path / "frames.csv") if (path / "frames.csv").exists() else {}
-    return Recording(path, camera, _number_images(path / "depth"), stamps)
+    images = by_frame_number((path / "depth").glob("[!.]*.[pP][nN][gG]"))
+    if not images:
+        raise no_images(path / "depth")
+    return Recording(path, camera, images, read_moments(path))
 
 
-def _number_images(folder: Path) -> dict[int, Path]:
+def no_images(folder: Path) -> PasserbyError:
+    return PasserbyError(f"{folder}: no depth images. A recording has depth/000000.png and on.")
+
+
+def by_frame_number(files: Iterable[Path]) -> dict[int, Path]:
     images: dict[int, Path] = {}
-    for image in folder.glob("[!.]*.[pP][nN][gG]"):
+    for image in files:
         if not image.stem.isdecimal():
             raise PasserbyError(f"{image}: not named by a frame number. Name it like 000012.png.")
         if (twin := images.setdefault(int(image.stem), image)) != image:
             raise PasserbyError(f"{image}: has the frame number of {twin.name}. Rename one.")
-    if not images:
-        raise PasserbyError(f"{folder}: no depth images. A recording has depth/000000.png and on.")
     return dict(sorted(images.items()))
 
 
-def _read_stamps(path: Path) -> dict[int, float]:
-    stamps = {}
-    for line, row in read_rows(path, ("frame", "stamp")):
+def read_moments(folder: Path) -> dict[int, Moment]:
+    """From `frames.csv`, which is optional. A blank cell is unknown."""
+    path = folder / "frames.csv"
+    moments: dict[int, Moment] = {}
+    for line, row in read_rows(path, ("frame", "stamp"), _POSE) if path.exists() else ():
         try:
-            if row["stamp"] and math.isfinite(stamp := float(row["stamp"])):
-                stamps[int(float(row["frame"]))] = stamp
-        except (ValueError, OverflowError):
+            stamp, *pose = (float(row[column] or "nan") for column in ("stamp", *_POSE))
+            number = int(float(row["frame"]))
+        except (ValueError, OverflowError) as error:
             raise PasserbyError(
-                f"{path}, row {line}: frame {row['frame']!r} or stamp {row['stamp']!r} is not a "
-                "number. Give the frame's number and its time in seconds."
+                f"{path}, row {line}: {error}. Give the frame's number, its time in seconds, "
+                "and metres and degrees."
             ) from None
-    return stamps
+        known = list(map(math.isfinite, pose))
+        if any(known) and not all(known):
+            raise PasserbyError(f"{path}, row {line}: half a pose. Give x, y and yaw_deg, or none.")
+        moment = stamp if math.isfinite(stamp) else None, Pose(*pose) if all(known) else None
+        if moments.setdefault(number, moment) != moment:
+            raise PasserbyError(
+                f"{path}, row {line}: frame {number} again. Remove one of its rows."
+            )
+    return moments
 
 
 def write_recording(

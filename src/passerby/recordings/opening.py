@@ -1,26 +1,121 @@
-"""From a path to a recording, whatever the path holds."""
+"""From a path to its readings, whatever the path holds."""
 
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 from passerby.errors import PasserbyError
-from passerby.recordings.folder import Recording, open_folder
+from passerby.recordings import tum
+from passerby.recordings.carmen import CarmenLog
+from passerby.recordings.entries import SUFFIXES, Entry, frame_files, list_entries, one_entry
+from passerby.recordings.folder import Recording, no_images, open_folder
+from passerby.recordings.npy import map_stack
+from passerby.recordings.series import Series
+from passerby.recordings.stated import Restated
 from passerby.sensors.camera import Camera
+from passerby.sensors.camera_file import stated_unit
+from passerby.sensors.presets import PRESETS, find_camera, is_preset
+from passerby.sensors.readings import Source
+
+_LOG_SUFFIXES = (".log", ".clf", ".carmen")
+_FORMATS = "a bag, a depth image (PNG, PGM, TIFF, .npy), a cloud (PCD, PLY) or a CARMEN .log"
+_TUM_NOTE = "TUM's layout, so the camera is the preset tum. Give --camera for any other."
 
 
-def open_recording(path: Path, camera_yaml: Path | None = None) -> Recording:
-    """Open a recording's folder or one depth image. `camera_yaml` replaces its own camera."""
+def open_source(
+    path: Path,
+    camera: str | PathLike[str] | None = None,
+    topic: str | None = None,
+    depth_unit_m: float | None = None,
+    mirrored: bool | None = None,
+) -> Source:
+    """`camera`, a preset or a YAML file, replaces the input's own intrinsics."""
+    _check_exists(path)
+    stated = None if camera is None else find_camera(camera)
+    source = _open(path, topic)
+    if isinstance(source, Series):
+        if topic:
+            raise PasserbyError(f"{path}: not a bag, so it has no topics. Leave out --topic.")
+        source.float_unit_m, source.mirrored = depth_unit_m, mirrored
+        if source.kind == "depth":
+            source.camera = _own_camera(_home(path))
+            if source.camera is PRESETS["tum"] and stated is None:
+                source.notes.append(_TUM_NOTE)
+    step_m = depth_unit_m
+    if step_m is None and camera is not None and not is_preset(camera):
+        step_m = stated_unit(Path(camera))
+    return Restated(source, stated, step_m, depth_unit_m, bool(mirrored))
+
+
+def open_recording(path: Path) -> Recording:
+    """A recording's folder, for training, which needs its frames by number and its labels."""
+    _check_exists(path)
+    return open_folder(path, Camera.from_yaml(path / "camera.yaml"))
+
+
+def holds_frames(path: Path, file: Path) -> bool:
+    """Whether `file`, once written, would be one of the frames in or around the input `path`."""
+    home, folder = _home(path), file.resolve().parent
+    if file.suffix.lower() not in SUFFIXES:
+        return False
+    if (home / "depth").is_dir():
+        return folder == (home / "depth").resolve()
+    return path.is_dir() and folder == path.resolve()
+
+
+def _check_exists(path: Path) -> None:
     if not path.exists():
         raise PasserbyError(f"{path}: no such file or folder. Check the path.")
-    camera = Camera.from_yaml(camera_yaml or _own_camera(path))
+    if not (path.is_file() or path.is_dir()):
+        raise PasserbyError(f"{path}: a pipe or a device. Save it to a file, and give that.")
+
+
+def _open(path: Path, topic: str | None) -> Source:
+    home = _home(path)
+    if path.is_file():
+        if path.suffix.lower() == ".npy" and (count := len(map_stack(path))) > 1:
+            return Series(path, [Entry(layer, path, layer=layer) for layer in range(count)])
+        if path.suffix.lower() in SUFFIXES:
+            return Series(path, [one_entry(path, home)])
+        if path.name.lower().removesuffix(".gz").endswith(_LOG_SUFFIXES):
+            return CarmenLog(path, topic)
+    elif (home / tum.INDEX).is_file():
+        return Series(path, tum.read_index(home))
+    elif (home / "depth").is_dir():
+        return _open_files(path, home / "depth", home)
+    elif len(frame_files(path)[0]) > 1 and not (path / "metadata.yaml").exists():
+        return _open_files(path, path, home)
+
+    # Only now, since the robot's image lacks the libraries for bags.
+    from passerby.recordings.bags import is_bag, open_bag
+
+    if is_bag(path):
+        return open_bag(path, topic)
     if path.is_dir():
-        return open_folder(path, camera)
-    return Recording(path, camera, {int(path.stem) if path.stem.isdecimal() else 0: path})
+        return _open_files(path, path, home)
+    raise PasserbyError(f"{path}: unknown format. Give {_FORMATS}, named with its usual ending.")
 
 
-def _own_camera(path: Path) -> Path:
-    folder = path if path.is_dir() else path.absolute().parent
-    if not path.is_dir() and folder.name == "depth":
-        folder = folder.parent
-    if not (folder / "camera.yaml").exists():
-        raise PasserbyError(f"{path}: no camera.yaml in {folder}. Give one with --camera.")
-    return folder / "camera.yaml"
+def _open_files(path: Path, folder: Path, home: Path) -> Series:
+    files, notes = frame_files(folder)
+    if not files:
+        raise no_images(folder)
+    return Series(path, list_entries(files, home), notes=notes)
+
+
+def _home(path: Path) -> Path:
+    """Where `camera.yaml` and the tables are: beside the files, or beside their `depth` folder."""
+    folder = path if path.is_dir() else path.parent
+    if folder.absolute().name != "depth" or (folder / "camera.yaml").exists():
+        return folder
+    return folder if (folder / "depth").is_dir() else folder.absolute().parent
+
+
+def _own_camera(home: Path) -> Camera | None:
+    nominal = PRESETS["tum"] if (home / tum.INDEX).is_file() else None
+    if not (path := home / "camera.yaml").exists():
+        return nominal
+    camera = Camera.from_yaml(path)
+    if nominal and stated_unit(path) is None:
+        return replace(camera, depth_unit_m=nominal.depth_unit_m)
+    return camera

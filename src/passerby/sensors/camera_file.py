@@ -1,10 +1,11 @@
 """The schema of `camera.yaml`."""
 
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
-from passerby.settings import Settings
+from passerby.settings import Settings, read_yaml
 
 
 class _Matrix(Settings):
@@ -41,3 +42,9 @@ class CameraFile(Settings):
     binning_x: Literal[0, 1] = 0
     binning_y: Literal[0, 1] = 0
     roi: object = None
+
+
+def stated_unit(path: Path) -> float | None:
+    """ROS's own files have no unit, and so must not overrule one that an input has."""
+    file = read_yaml(path, CameraFile)
+    return file.depth_unit_m if "depth_unit_m" in file.model_fields_set else None

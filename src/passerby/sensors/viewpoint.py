@@ -58,7 +58,9 @@ def _stand(points: Points) -> Transform:
         raised = [_aim(points, yaw, height) for height in _LENS_HEIGHTS_M.tolist()]
         shares = [_hidden_share(points, pose) for pose in raised]
         if min(shares) < 0.7 * hidden - 0.01:
-            to_cloud, hidden = raised[int(np.argmin(shares))], min(shares)
+            hidden = min(shares)
+            # The lowest of the best, since in a bare room nothing is hidden from above either.
+            to_cloud = raised[int(np.argmax(np.array(shares) <= hidden + 0.001))]
     if hidden > 0.35:
         raise PasserbyError(
             f"{hidden:.0%} of the points lie behind others, so this is not one camera's view. "
@@ -110,8 +112,8 @@ def _frame(points: Points, to_cloud: Transform, focal: float, last: Camera | Non
 
 
 def _hidden_share(points: Points, to_cloud: Transform) -> float:
-    # Pixels hold about one point each, so that few straddle an edge.
-    focal = min(max(math.sqrt(len(points)), 30), 150)
+    # Pixels hold a few points each: enough to hide one another, but seldom across an edge.
+    focal = max(0.6 * math.sqrt(len(points)), 20)
     view = VirtualCamera(_frame(points, to_cloud, focal), to_cloud)
     inside = points[view.sees(points)]
     pixels, depths = view.locate(inside)

@@ -9,7 +9,8 @@ WIDEST_RADIUS = cython.declare(cython.float, 8)  # pixels
 def splat(points: FloatsIn2, matrix: FloatsIn2, image: Floats2, reach: cython.float) -> None:
     """Lower `image`'s pixels to the depths of `points`, as seen through a 3×4 camera `matrix`.
 
-    A point also covers the pixels within `reach` divided by its depth.
+    With a `reach`, a point covers the pixels within that divided by its depth, and those too far
+    away to cover more than their own are passed over.
     """
     height: cython.int = cython.cast(cython.int, image.shape[0])
     width: cython.int = cython.cast(cython.int, image.shape[1])
@@ -21,12 +22,13 @@ def splat(points: FloatsIn2, matrix: FloatsIn2, image: Floats2, reach: cython.fl
         m[k] = matrix[k // 4, k % 4]
     half: cython.float = 0.5
     one: cython.float = 1
+    furthest: cython.float = reach / half if reach else 1e9
     for k in range(points.shape[0]):
         x: cython.float = points[k, 0]
         y: cython.float = points[k, 1]
         z: cython.float = points[k, 2]
         depth: cython.float = m[8] * x + m[9] * y + m[10] * z + m[11]
-        if not depth > 0 or (x == 0 and y == 0 and z == 0):
+        if not 0 < depth < furthest or (x == 0 and y == 0 and z == 0):
             continue
         nearness: cython.float = one / depth
         u: cython.float = (m[0] * x + m[1] * y + m[2] * z + m[3]) * nearness + half

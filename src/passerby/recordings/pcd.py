@@ -1,0 +1,44 @@
+"""PCL's point cloud files."""
+
+import struct
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+from pypcd4 import MetaData, PointCloud
+
+from passerby.recordings.clouds import HEADER_BYTES, check_size, reading
+
+_MAX_VALUES_A_POINT = 4096
+
+
+def read_pcd(path: Path) -> NDArray[np.float32]:
+    """As PCL does, this leaves the points as they are whatever the VIEWPOINT says."""
+    with reading(path, "PCD 0.7"), path.open("rb") as file:
+        header = _checked_header(path, file)
+        file.seek(0)
+        fields = np.atleast_1d(PointCloud.from_fileobj(file).pc_data)
+        if len(fields) != header.points:
+            raise ValueError(f"{len(fields)} of its {header.points} points are there")
+        points = np.stack([fields[axis] for axis in "xyz"], axis=-1).astype(np.float32)
+    organised = header.points and header.width * header.height == header.points
+    return points.reshape(header.height, header.width, 3) if organised else points[None]
+
+
+def _checked_header(path: Path, file: BinaryIO) -> Any:
+    """The library allocates whatever a header claims."""
+    lines = [""]
+    while not lines[-1].startswith("DATA"):
+        line = file.readline(HEADER_BYTES)
+        if not line or file.tell() > HEADER_BYTES:
+            raise ValueError("its header has no DATA line")
+        lines.append(line.decode().strip())
+    header = MetaData.parse_header(lines)
+    if sum(header.count) > _MAX_VALUES_A_POINT:
+        raise ValueError(f"a point has over {_MAX_VALUES_A_POINT} values")
+    sizes = [header.points * header.build_dtype().itemsize]
+    if header.points and "compressed" in header.data.value:
+        sizes += struct.unpack("<II", file.read(8))
+    check_size(path, header.points, max(sizes))
+    return header
