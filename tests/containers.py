@@ -9,6 +9,7 @@ import secrets
 import subprocess
 from contextlib import contextmanager
 from functools import cache
+from ipaddress import ip_network
 from pathlib import Path
 
 import pytest
@@ -102,6 +103,14 @@ def private_network():
                 ["docker", "rm", "--force", "--volumes", *containers], capture_output=True
             )
         docker("network", "rm", name)
+
+
+def first_addresses(network_name):
+    """Those that its containers get. Docker drops multicast there, so DDS must be given peers."""
+    subnet = docker(
+        "network", "inspect", "--format={{(index .IPAM.Config 0).Subnet}}", network_name
+    )
+    return [str(ip_network(subnet)[k]) for k in range(2, 7)]
 
 
 @pytest.fixture
