@@ -1,31 +1,89 @@
 """Gives each frame's people the ids that they had before."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 
-from passerby.depth.people import Person
+from passerby.depth.people import People, Person
+from passerby.errors import PasserbyError
 from passerby.sensors.pose import Pose
-from passerby.tracking.tracks import Track, Tracks
+from passerby.tracking.assignment import follow, recognise
+from passerby.tracking.clock import Clock
+from passerby.tracking.ego import EgoMotion, Move
+from passerby.tracking.sightings import Sighting, sight
+from passerby.tracking.tracks import Tracks
+from passerby.tracking.trail import Trail
 
 WEAKEST_SCORE = 0.05  # a detector's minimum score that gives the tracker all it can use
 
+_USUAL_THRESHOLD = 0.8
+_SLOW_STEP_S = 0.3  # frames further apart cannot vouch for each other
+_HINT_S = 0.5  # how long something unseen is kept, if it has never been reported
+_FOLLOW_S = 1.2  # after that, a person is lost, and comes back only through a new trail
+_MEMORY_S = 5.0
+_MOST_TRAILS = 200
+
 
 class Tracker:
-    """People who score under `min_score` are only hints. By default all are taken as detected."""
+    """Follows the people of one stream. Call it for every frame, in order.
 
-    def __init__(self, min_score: float = 0.0) -> None:
-        self.min_score = min_score
-        self._ids = count(1)
-        self._last = Tracks()
+    `min_score` is the detector's usual threshold, where it has been told to go lower. People under
+    it are hints, which need more evidence. By default, all who are given count as detected.
+    """
+
+    def __init__(self, min_score: float | None = None) -> None:
+        if min_score is not None and not 0 <= min_score <= 1:
+            raise PasserbyError(f"the minimum score is {min_score}. Give one from 0 to 1.")
+        self._min_score, self._lowest_score = min_score, _USUAL_THRESHOLD
+        self._clock, self._ego, self._ids = Clock(), EgoMotion(), count(1)
+        self._trails: list[Trail] = []
 
     def __call__(
         self, people: Sequence[Person], stamp: float | None = None, odometry: Pose | None = None
     ) -> Tracks:
-        free, tracks = list(self._last), Tracks(blind=getattr(people, "blind", False))
-        for person in people:
-            if person.score >= self.min_score:
-                near = [old for old in free if abs(old.x - person.x) + abs(old.y - person.y) < 0.5]
-                number = free.pop(free.index(near[0])).id if near else next(self._ids)
-                tracks.append(Track(**vars(person), id=number, velocity=None, unseen_s=0.0))
-        self._last = tracks
-        return tracks
+        """`stamp` is in seconds. `odometry` is the floor frame's pose at that time."""
+        blind = isinstance(people, People) and people.blind
+        threshold = self._threshold(people)
+        sightings = sight(people, threshold)
+        step_s = self._clock.step(stamp)
+        move = self._ego.step(odometry, step_s)
+        self._predict(step_s, move)
+        if sightings or not blind:
+            self._update(sightings, step_s)
+        if blind or not self._clock.timed or step_s > _SLOW_STEP_S:
+            shown = [t for t in self._trails if not t.unseen_s and t.last.person.score >= threshold]
+        else:
+            shown = [trail for trail in self._trails if trail.is_believed(move.known)]
+        shown = self._name(shown)
+        shown.sort(key=lambda trail: -trail.last.person.score)
+        return Tracks((trail.report(self._clock.timed) for trail in shown), blind)
+
+    def _threshold(self, people: Iterable[Person]) -> float:
+        if self._min_score is not None:
+            return self._min_score
+        self._lowest_score = min([self._lowest_score, *(person.score for person in people)])
+        return self._lowest_score
+
+    def _predict(self, step_s: float, move: Move) -> None:
+        kept = [t for t in self._trails if t.unseen_s + step_s < (_MEMORY_S if t.id else _HINT_S)]
+        self._trails = sorted(kept, key=lambda trail: trail.unseen_s)[:_MOST_TRAILS]
+        for trail in self._trails:
+            trail.predict(step_s, move)
+
+    def _update(self, sightings: Sequence[Sighting], step_s: float) -> None:
+        followed = [trail for trail in self._trails if trail.unseen_s <= _FOLLOW_S]
+        pairs = follow(followed, sightings)
+        for row, trail in enumerate(followed):
+            trail.update(sightings[pairs[row]] if row in pairs else None, step_s)
+        taken = set(pairs.values())
+        self._trails += [Trail(new) for column, new in enumerate(sightings) if column not in taken]
+
+    def _name(self, shown: list[Trail]) -> list[Trail]:
+        """A newcomer takes the id of a lost person whom they fit, or else a new one."""
+        newcomers = [trail for trail in shown if not trail.id]
+        lost = [trail for trail in self._trails if trail.id and trail.unseen_s]
+        pairs = recognise(newcomers, lost)
+        for row, trail in enumerate(newcomers):
+            trail.id = lost[pairs[row]].id if row in pairs else next(self._ids)
+        replaced = {lost[column] for column in pairs.values()}
+        self._trails = [trail for trail in self._trails if trail not in replaced]
+        return [trail for trail in shown if trail not in replaced]
