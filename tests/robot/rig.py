@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -67,7 +68,8 @@ class Rig(ExitStack):
             command = [PASSERBY, *map(str, arguments)]
             process = subprocess.Popen(command, env=self.environment, stderr=log)
         self.callback(process.wait)
-        self.callback(process.kill)
+        self.callback(process.terminate)
+        self.callback(process.send_signal, signal.SIGCONT)
         return process
 
     def command(self, *arguments, **environment):

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from containers import docker, run, unique_name
+from containers import docker, first_addresses, run, unique_name
 from scipy.spatial.transform import Rotation
 from support import EXAMPLE, ROOT
 
@@ -87,7 +87,8 @@ def test_on_loopback(rig, peer, reliability):
 def test_the_container_on_a_network_of_its_own(image, base_image, network, peer, recording):
     node = unique_name()
     confined = "--network", network, "--read-only", "--tmpfs", "/tmp", "--cap-drop", "ALL"
-    docker("run", "--detach", "--name", node, *confined, image, "run", "--no-track")
+    peers = f"--env=ROS_STATIC_PEERS={';'.join(first_addresses(network))}"  # it has no multicast
+    docker("run", "--detach", "--name", node, *confined, peers, image, "run", "--no-track")
 
     # The peer brings this machine's libraries and their loader, whatever the base has.
     libraries = re.findall(r"(/\S+) \(0x", run("ldd", peer))

@@ -77,7 +77,9 @@ def test_a_cloud_is_answered_in_its_own_frame(rig, frames, expected):
     answer = rig.answer(rig.messages(Cloud(0, None, points, placement)))
     assert answer.header.frame_id == "head"
     centers = np.array([pose[:3, 3] for _, _, pose, _ in on_floor(answer, to_floor)])
-    for person in expected[0][:2]:  # the surest, since a virtual camera's pixels are others
+    near = [person for person in expected[0] if person["x"] < 7]  # a virtual camera is coarser
+    assert near
+    for person in near:
         assert np.linalg.norm(centers - person["box"]["center"], axis=1).min() < 0.15
 
 

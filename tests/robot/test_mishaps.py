@@ -54,8 +54,8 @@ def test_from_no_camera_through_a_restart_to_sigterm(rig, frames, expected):
     found = on_floor(
         rig.answer(encode(smaller, 5.0), False), optical_to_floor(smaller.camera.mount)
     )
-    surest = expected[0][0]["box"]["center"]
-    assert min(np.linalg.norm(pose[:3, 3] - surest) for _, _, pose, _ in found) < 0.15
+    nearest = min(person["box"]["center"] for person in expected[0])
+    assert min(np.linalg.norm(pose[:3, 3] - nearest) for _, _, pose, _ in found) < 0.15
 
     node.terminate()
     assert node.wait() == 0
