@@ -7,18 +7,57 @@ if TYPE_CHECKING:
     from passerby.depth.detector import Detector
     from passerby.depth.people import Box, People, Person
     from passerby.errors import PasserbyError
+    from passerby.perception import Perceiver, Percept, Problem
+    from passerby.recordings.opening import open_source
+    from passerby.recordings.writer import RecordingWriter
     from passerby.sensors.camera import Camera, Mount
+    from passerby.sensors.pose import Pose
+    from passerby.sensors.presets import find_camera
+    from passerby.sensors.readings import Cloud, Frame
+    from passerby.tracking import Track, Tracker, Tracks
 
-__all__ = ["Box", "Camera", "Detector", "Mount", "PasserbyError", "People", "Person"]
+__all__ = [
+    "Box",
+    "Camera",
+    "Cloud",
+    "Detector",
+    "Frame",
+    "Mount",
+    "PasserbyError",
+    "People",
+    "Perceiver",
+    "Percept",
+    "Person",
+    "Pose",
+    "Problem",
+    "RecordingWriter",
+    "Track",
+    "Tracker",
+    "Tracks",
+    "find_camera",
+    "open_source",
+]
 
 _HOMES = {
     "Box": "depth.people",
     "Camera": "sensors.camera",
+    "Cloud": "sensors.readings",
     "Detector": "depth.detector",
+    "Frame": "sensors.readings",
     "Mount": "sensors.camera",
     "PasserbyError": "errors",
     "People": "depth.people",
+    "Perceiver": "perception",
+    "Percept": "perception",
     "Person": "depth.people",
+    "Pose": "sensors.pose",
+    "Problem": "perception",
+    "RecordingWriter": "recordings.writer",
+    "Track": "tracking",
+    "Tracker": "tracking",
+    "Tracks": "tracking",
+    "find_camera": "sensors.presets",
+    "open_source": "recordings.opening",
 }
 
 

@@ -1,17 +1,18 @@
 """Whether a trail is a person, from its scores so far and from how it moves.
 
-The weights are those of logistic regressions on the simulated `tuning` sequences, rounded.
+The weights come from logistic regression and a search on the simulated `tuning` sequences.
 """
 
 import math
 
 from passerby.tracking.sightings import Sighting
 
-_RECENT_S = 0.3
-_PEAK_S = 3.0
+_RECENT_S = 0.25
+_PEAK_S = 4.5
 _MISSED_MARGIN = -4.0
 _STEADY_S = 0.5
-_SEEN_BAR = 1.4
+_SEEN_BAR = 1.5
+_SPEED = 5.0
 _UNSEEN_SLACK = 1.2
 
 
@@ -31,7 +32,7 @@ class Belief:
     def holds_seen(self, sighting: Sighting, speed: float) -> bool:
         """Furniture does not walk. Whoever the detector keeps finding is not held back for long."""
         scores = 0.45 * sighting.margin + 0.4 * self._recent + 0.9 * self.peak
-        evidence = scores + 3 * min(speed, 1) - 0.5 * sighting.beside_a_surer
+        evidence = scores + _SPEED * min(speed, 1) - 0.5 * sighting.beside_a_surer
         return evidence > _SEEN_BAR or self._steady_s >= _STEADY_S
 
     def holds_unseen(self, last: Sighting) -> bool:

@@ -24,11 +24,11 @@ class Clock:
         if not self._started:
             self._started, self._stamp, self.timed = True, stamp, stamp is not None
             return math.inf
-        if not stamp or stamp == self._stamp:
+        if not stamp or (self._stamp is not None and 0 <= self._stamp - stamp < _REORDERING_S):
             return self._guess()
         last, guessed_s = self._stamp, self._guessed_s
         self._stamp, self._guessed_s = stamp, 0.0
-        if last is None or -_REORDERING_S < stamp - last < 0:
+        if last is None:
             return self._pace_s or _USUAL_STEP_S
         self.timed = True
         if stamp < last:

@@ -10,6 +10,11 @@ _POSTURE_CHANGE_M = 0.2  # of height: with that, a new posture is believed at on
 _STATURE_KEPT = 0.92
 
 
+def stature_weight(sighting: Sighting) -> float:
+    """A sure sighting's height is exact, and only that of somebody upright is their stature."""
+    return 1 / sighting.variance if sighting.person.posture == "standing" else 0.0
+
+
 class Looks:
     def __init__(self, sighting: Sighting) -> None:
         self.height = self.stature = sighting.person.height
@@ -26,7 +31,6 @@ class Looks:
         votes = {posture: kept * vote for posture, vote in self._votes.items()}
         votes[person.posture] = votes.get(person.posture, 0) + person.score
         self._votes, self.posture = votes, max(votes, key=votes.__getitem__)
-        if person.posture == "standing":
-            weight = 1 / sighting.variance
+        if weight := stature_weight(sighting):
             self.stature_weight = _STATURE_KEPT * self.stature_weight + weight
             self.stature += (person.height - self.stature) * weight / self.stature_weight

@@ -35,10 +35,11 @@ class Trail:
             self.motion.correct(sighting.place, sighting.variance)
             self.looks.add(sighting, self.unseen_s)
             self.last, self.unseen_s, self._turn = sighting, 0.0, 1
+        self.motion.steady(step_s)
 
     def is_believed(self, over_ground: bool) -> bool:
         if not self.unseen_s:
-            return self.belief.holds_seen(self.last, abs(self.motion.velocity) * over_ground)
+            return self.belief.holds_seen(self.last, abs(self.motion.steady_velocity) * over_ground)
         recent = self.id > 0 and self.unseen_s <= _LONGEST_PREDICTION_S
         return recent and self.belief.holds_unseen(self.last)
 
@@ -59,7 +60,7 @@ class Trail:
         x, y, height = self.motion.place.real, self.motion.place.imag, self.looks.height
         yaw_deg = math.remainder(box.yaw_deg + math.degrees(cmath.phase(self._turn)), 180)
         box = Box((x, y, height / 2), (box.size[0], box.size[1], height), yaw_deg)
-        velocity = self.motion.velocity.real, self.motion.velocity.imag
+        velocity = self.motion.steady_velocity.real, self.motion.steady_velocity.imag
         return Track(
             x, y, height, self.looks.posture, person.score, box, self.id, velocity, self.unseen_s
         )
