@@ -69,7 +69,7 @@ class Examiner:
             if self._rig:
                 self._rig.mounting.follower.review_next()
             codes = {problem.code for problem in self(reading).problems if problem.fatal}
-            if codes - {"no_floor", "wrong_mount", "frozen"}:
+            if codes - {"no_floor", "frozen"} and index >= _FIRST:
                 break
             if self._rig and self._rig.mounting.follower.settled:
                 break

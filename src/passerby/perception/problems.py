@@ -69,8 +69,8 @@ def frozen(frames: int, fatal: bool) -> Problem:
 def presumed_upright(mount: Mount) -> Problem:
     return Problem(
         "floor_presumed",
-        f"a wall or the ceiling looks as much like the floor, so the camera is taken to be upright, "
-        f"at {in_yaml(mount)}. If it is not, {_GIVE_MOUNT}.",
+        "a wall or the ceiling looks as much like the floor, so the camera is taken to be "
+        f"upright, at {in_yaml(mount)}. If it is not, {_GIVE_MOUNT}.",
         False,
     )
 
@@ -96,8 +96,8 @@ def sunken(stated: Mount, share: float) -> Problem:
 def tf_disagrees(base: str, measured: Mount, tilt_deg: float) -> Problem:
     return Problem(
         "tf_disagrees",
-        f"TF has the camera {tilt_deg:.0f}° from what the floor says, {in_yaml(measured)}, which is "
-        f"used. Correct the transform from {base or 'the base'} to the camera's optical frame.",
+        f"TF has the camera {tilt_deg:.0f}° from what the floor says, {in_yaml(measured)}, which "
+        f"is used. Correct the transform from {base or 'the base'} to the camera's optical frame.",
         False,
     )
 
@@ -105,7 +105,7 @@ def tf_disagrees(base: str, measured: Mount, tilt_deg: float) -> Problem:
 def tf_unchecked(base: str, mount: Mount) -> Problem:
     return Problem(
         "floor_unseen",
-        f"no floor has been seen yet, so {base or 'the base'} is taken to be on it, with the camera "
-        f"at {in_yaml(mount)}. If it is not, {_GIVE_MOUNT}.",
+        f"no floor has been seen yet, so {base or 'the base'} is taken to be on it, with the "
+        f"camera at {in_yaml(mount)}. If it is not, {_GIVE_MOUNT}.",
         False,
     )

@@ -47,8 +47,8 @@ class Rig:
             floor, claim = None if follower.refuted else follower.floor, self.mounting.claim
             if is_life_size(floor, claim):
                 self._wrong_unit = None
-            else:
-                self._wrong_unit = check_unit(sketch, unit_m, floor, claim, witness)
+            elif (found := check_unit(sketch, unit_m, floor, claim, witness)) or follower.settled:
+                self._wrong_unit = found  # a view that tells nothing leaves it as it was
         centre = None if self._virtual else check_centre(self.camera, self.mounting.confirmed)
-        found = [p for p in (self._wrong_unit, centre, problem) if p]
-        return mount, source, max(found, key=lambda p: p.fatal, default=None)
+        problems = [p for p in (self._wrong_unit, centre, problem) if p]
+        return mount, source, max(problems, key=lambda p: p.fatal, default=None)

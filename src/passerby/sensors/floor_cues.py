@@ -12,20 +12,20 @@ Cues = dict[str, NDArray[np.floating]]
 
 # Log-odds for each unit of a cue, from `benchmarks/floor.py weights` on simulated frames alone.
 WEIGHTS = {
-    "any plane": -1.4,
-    "looking up": -6.0,
-    "looking steeply down": -9.4,
-    "lens very high": -1.9,
-    "seen beneath it": -15.1,
-    "extent": 0.7,
-    "slanted surfaces": -4.0,
-    "ceiling under 2 m": -7.6,
-    "ceiling over 2 m": 5.4,
-    "things under 0.5 m": 4.0,
-    "things at 0.5 to 1.2 m": 10.0,
-    "things that face up": -2.5,
-    "upright outlines": 7.1,
-    "outlines over 2 m": -7.1,
+    "any plane": -1.7,
+    "looking up": -5.8,
+    "looking steeply down": -9.5,
+    "lens very high": -2.8,
+    "seen beneath it": -17.4,
+    "extent": 0.8,
+    "slanted surfaces": -3.6,
+    "ceiling under 2 m": -7.1,
+    "ceiling over 2 m": 5.0,
+    "things under 0.5 m": 3.4,
+    "things at 0.5 to 1.2 m": 10.6,
+    "things that face up": -2.4,
+    "upright outlines": 7.2,
+    "outlines over 2 m": -6.0,
 }
 
 
