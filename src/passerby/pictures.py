@@ -83,7 +83,7 @@ class Painter:
                 if len(line) > 1:
                     draw.line(line.ravel().tolist(), colour, 2)
             for x, y in self._pixels(np.array([[person.x, person.y, person.height]])) * zoom:
-                text = f"{_name(person)} {person.score:.2f}".strip()
+                text = f"{_name(person)}  {person.score:.2f}".strip()
                 draw.text((x, max(y - 14, 8)), text, colour, self._font, "mm", stroke_width=2,
                           stroke_fill="black")  # fmt: skip
         for x, y, height in marks:

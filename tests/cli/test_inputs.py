@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from bags import START, image, write_bag
 from PIL import Image
 from pypcd4 import PointCloud
 from support import EXAMPLE, edit_yaml, example
@@ -45,6 +46,16 @@ def test_libfreenect2s_frames_are_never_silently_mirrored(detect, tmp_path):
     assert (status, lines) == (1, [])
     assert "--mirrored" in message
     assert_finds_the_people(detect(*arguments, "--mirrored"), 0.08)
+
+
+def test_a_bags_float_metres_are_never_rescaled(detect, tmp_path):
+    message = image((DEPTH / 1000).astype(np.float32))
+    bag = write_bag(tmp_path / "run", [("/depth/image", START, message)])
+    (tmp_path / "fine.yaml").write_text(replace(CAMERA, depth_unit_m=0.0002).to_yaml())
+    result = detect(bag, "--camera", tmp_path / "fine.yaml")
+    assert_finds_the_people(result, 0.002)
+    assert "Topic: /depth/image" in result[2]
+    assert "Leave out --depth-unit" in detect(bag, "--depth-unit", 0.0002)[2]
 
 
 def test_a_cloud_needs_no_options(detect, tmp_path):

@@ -100,3 +100,9 @@ def test_the_plain_form_tells_the_same(inspect, recording, capsys):
     assert "512×424" in text
     assert report["problems"][0] in text
     assert text.endswith("Not fit for detection.\n")
+
+
+def test_a_camera_that_starts_slowly_is_not_called_empty(inspect, recording):
+    every_image(np.zeros_like(DEPTH), CHECKED_FRAMES + 5)(recording)
+    Image.fromarray(DEPTH).save(recording / "depth/000200.png")
+    assert inspect(recording)["fit"]

@@ -89,3 +89,9 @@ def test_a_texture_that_a_ply_names_is_not_opened(tmp_path, monkeypatch):
     monkeypatch.setattr(Image, "open", opened.append)
     assert next(iter(open_source(path))).points.shape == (1, 48, 3)
     assert not opened
+
+
+@pytest.mark.parametrize("name", ["a.pcd", "a.ply"])
+def test_text_may_have_windows_line_ends_and_trailing_spaces(tmp_path, name):
+    path = edit(write(tmp_path / name, write_ascii=True), b"\n", b" \r\n")
+    assert np.allclose(next(iter(open_source(path))).points, POINTS[None], atol=1e-5)

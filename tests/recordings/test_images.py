@@ -93,7 +93,7 @@ def test_what_is_not_depth_is_refused(tmp_path, name, save, cause):
 
 def test_a_stack_is_a_sequence_that_can_be_read_twice(tmp_path):
     np.save(tmp_path / "a.npy", [DEPTH, DEPTH + 1, DEPTH + 2])
-    source = open_source(tmp_path / "a.npy")
+    source = open_source(str(tmp_path / "a.npy"))
     assert (len(source), order(source), order(source)) == (3, [0, 1, 2], [0, 1, 2])
 
 

@@ -17,7 +17,8 @@ from passerby.sensors.camera import Mount
 from passerby.sensors.readings import Cloud, Frame, Reading, Source
 
 CHECKED_FRAMES = 100
-_ONLY_NOTES = ("blind", "floor_unseen")  # nothing is wrong that the user could mend
+_MOST_FRAMES = 1000  # where all so far are blind, as while a camera starts
+_ONLY_NOTES = ("blind", "floor_unseen", "floor_presumed")  # nothing is known to be wrong
 
 
 @dataclass
@@ -61,20 +62,23 @@ def _examine(source: Source, mount: Mount | None) -> _Report:
             cause = "no scan has a return. Check that the laser is running and uncovered."
             report.add(Problem("empty", cause, True))
         return report
-    examine = Examiner(mount=mount)
+    examine, checked = Examiner(mount=mount), 0
     try:
         examine.prime(views(source))
-        for findings in map(examine, islice(views(source), CHECKED_FRAMES)):
+        for findings in map(examine, islice(views(source), _MOST_FRAMES)):
+            checked += 1
             report.add(*findings.problems)
             if report.findings is None or report.findings.mount is None:
                 report.findings = findings
+            if checked >= CHECKED_FRAMES and "blind" not in (one.code for one in findings.problems):
+                break
         report.add(*examine.conclude())
     except MaybeMirroredError:
         raise
     except PasserbyError as error:
         report.add(Problem("unreadable", str(error), True))
-    if len(source) > CHECKED_FRAMES:
-        report.notes.append(f"The first {CHECKED_FRAMES} frames were checked.")
+    if CHECKED_FRAMES <= checked < len(source):
+        report.notes.append(f"The first {checked} frames were checked.")
     return report
 
 

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from passerby.errors import PasserbyError
 from passerby.sensors.readings import Kind, Scan
 
-MAX_LINE_BYTES = 2**20
-_RECORD = re.compile(rb"(?:\xef\xbb\xbf)?\s*([FR]LASER|LASER[345]|(?:RAW|ROBOT)LASER\d)\s")
+MAX_LINE_LENGTH = 2**20
+_RECORD = re.compile(r"\s*([FR]LASER|LASER[345]|(?:RAW|ROBOT)LASER\d)\s")
 _TAIL = 3  # every record ends with its stamp, its host and the logger's stamp
 # The old records have no angles, and CARMEN takes them from the number of beams.
 _STEPS_DEG = {180: 1.0, 360: 0.5, 400: 0.25, 401: 0.25}
@@ -57,32 +57,32 @@ class CarmenLog:
                     "Mend or remove the line."
                 ) from None
 
-    def _records(self) -> Iterator[tuple[int, str, bytes]]:
+    def _records(self) -> Iterator[tuple[int, str, str]]:
         opener = gzip.open if self.path.suffix.lower() == ".gz" else open
         try:
-            with opener(self.path, "rb") as file:
-                for row, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
-                    if len(line) == MAX_LINE_BYTES:
+            with opener(self.path, "rt", encoding="utf-8-sig", errors="replace") as file:
+                for row, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), ""), 1):
+                    if len(line) == MAX_LINE_LENGTH:
                         raise PasserbyError(
                             f"{self.path}, line {row}: over 1 MiB long. Give a CARMEN log."
                         )
                     if record := _RECORD.match(line):
-                        name = record[1].decode()
-                        if not line.endswith(b"\n"):
+                        name = record[1]
+                        if not line.endswith("\n"):
                             _check_whole(name, line)
-                        yield row, name, line[record.start(1) :]
+                        yield row, name, line
         except (EOFError, zlib.error, gzip.BadGzipFile):
             self.notes = ["The log is cut short or damaged. The scans before that were read."]
 
 
-def _check_whole(name: str, last_line: bytes) -> None:
+def _check_whole(name: str, last_line: str) -> None:
     try:
         _parse(0, name, last_line.split()[1:])
     except (ValueError, IndexError):
         raise EOFError from None
 
 
-def _parse(number: int, name: str, words: list[bytes]) -> Scan:
+def _parse(number: int, name: str, words: list[str]) -> Scan:
     if name.startswith(("RAW", "ROBOT")):
         first, _, step, limit = map(float, words[1:5])
         count, words = int(words[7]), words[8:]

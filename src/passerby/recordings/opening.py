@@ -23,13 +23,14 @@ _TUM_NOTE = "TUM's layout, so the camera is the preset tum. Give --camera for an
 
 
 def open_source(
-    path: Path,
+    path: str | PathLike[str],
     camera: str | PathLike[str] | None = None,
     topic: str | None = None,
     depth_unit_m: float | None = None,
     mirrored: bool | None = None,
 ) -> Source:
     """`camera`, a preset or a YAML file, replaces the input's own intrinsics."""
+    path = Path(path)
     _check_exists(path)
     stated = None if camera is None else find_camera(camera)
     source = _open(path, topic)

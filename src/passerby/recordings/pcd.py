@@ -17,8 +17,11 @@ def read_pcd(path: Path) -> NDArray[np.float32]:
     """As PCL does, this leaves the points as they are whatever the VIEWPOINT says."""
     with reading(path, "PCD 0.7"), path.open("rb") as file:
         header = _checked_header(path, file)
-        file.seek(0)
-        fields = np.atleast_1d(PointCloud.from_fileobj(file).pc_data)
+        if header.data.value == "ascii":  # pypcd4 takes a space at a line's end for a column
+            fields = np.loadtxt(file, header.build_dtype(), ndmin=1)
+        else:
+            file.seek(0)
+            fields = PointCloud.from_fileobj(file).pc_data
         if len(fields) != header.points:
             raise ValueError(f"{len(fields)} of its {header.points} points are there")
         points = np.stack([fields[axis] for axis in "xyz"], axis=-1).astype(np.float32)

@@ -13,8 +13,8 @@ _TOLERANCE_PIXELS = 0.5
 
 
 def explains(view: VirtualCamera, points: Points, pixels: NDArray[np.floating]) -> bool:
-    misses = np.abs(view.locate(points)[0] - pixels) < _TOLERANCE_PIXELS
-    return bool(misses.all(axis=1).mean() > 0.95)
+    hits = np.abs(view.locate(points)[0] - pixels) < _TOLERANCE_PIXELS
+    return bool(hits.all(axis=1).mean() > 0.95)
 
 
 def fit_grid(
@@ -47,7 +47,7 @@ def _fit_matrix(
     solution = np.linalg.eigh(equations.T @ equations).eigenvectors[:, 0].reshape(3, -1)
     matrix = np.zeros((3, 4))
     matrix[:, : known.shape[1]] = solution * [[scale], [scale], [1]]
-    return matrix * np.sign(np.linalg.det(matrix[:, :3]))
+    return matrix if np.linalg.det(matrix[:, :3]) > 0 else -matrix
 
 
 def _decompose(matrix: NDArray[np.float64], size: tuple[int, int]) -> VirtualCamera:

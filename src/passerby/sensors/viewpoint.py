@@ -71,10 +71,8 @@ def _stand(points: Points) -> Transform:
 
 def _level(yaw: float, pitch_deg: float = 0.0) -> Transform:
     cosine, sine = math.cos(yaw), math.sin(yaw)
-    pose = np.eye(4)
-    pose[:3, :3] = [[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]] @ Mount(
-        1, pitch_deg
-    ).rotation()
+    turn, pose = np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]]), np.eye(4)
+    pose[:3, :3] = turn @ Mount(1, pitch_deg).rotation()
     return pose
 
 
@@ -125,4 +123,5 @@ def _spacing(points: Points) -> float:
     """A surface with n points in a cube has them about the cube's side over √n apart."""
     cells = np.floor(points / _SPACING_CELL_M).astype(np.int64) @ np.array([1, 1 << 20, 1 << 40])
     counts = np.unique(cells, return_counts=True)[1]
-    return _SPACING_CELL_M / math.sqrt(np.quantile(counts, 0.9))
+    crowded = np.quantile(counts, 0.9, method="inverted_cdf", weights=counts)
+    return _SPACING_CELL_M / math.sqrt(crowded)
