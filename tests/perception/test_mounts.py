@@ -133,3 +133,8 @@ def test_a_camera_may_change_and_ids_are_not_given_twice():
     first, second = ({person.id for person in percepts[k].people} for k in (3, 7))
     assert first
     assert min(second) > max(first)
+
+
+def test_a_camera_that_looks_steeply_down_can_use_tf():
+    steep = Mount(2.2, 60)
+    assert examine(render(steep), placement=tf(steep)).mount == steep
