@@ -1,9 +1,11 @@
 """The tracker's accuracy and time on the simulated test sequences, beside the detector alone."""
 
 import argparse
+import math
 import time
 from collections import Counter
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -48,8 +50,8 @@ def detect(folder):
     return moments
 
 
-def detect_simulated(folder, split, count):
-    for index in range(count):
+def detect_simulated(folder, split, sequences):
+    for index in range(sequences):
         path = folder / split / f"{index:02}"
         if not path.exists():
             write_sequence(path, split, index)
@@ -76,37 +78,52 @@ def tracked_without_odometry(moments):
     return [tracker(moment.people, moment.stamp) for moment in moments]
 
 
-def score(sequences, way):
-    """Whoever is 90% hidden or more counts neither way, and keeps their id however long."""
-    total = Counter()
+class Spells:
+    """Numbers each id anew whenever it has been away for longer than `gap_s`."""
+
+    def __init__(self, gap_s):
+        self._gap_s, self._last, self._numbers = gap_s, {}, count()
+
+    def __call__(self, people, stamp):
+        for person in people:
+            number, then = self._last.get(person.id, (None, stamp))
+            fresh = number is None or stamp - then > self._gap_s
+            self._last[person.id] = next(self._numbers) if fresh else number, stamp
+        return [self._last[person.id][0] for person in people]
+
+
+def judge(sequences, way):
+    """Whoever is 90% hidden or more counts neither way. Gives the totals, and each sequence's
+    frames as a stamp with the labels and the reports that count."""
+    total, counting = Counter(), []
     for moments in sequences:
-        identities = motmetrics.MOTAccumulator(auto_id=True)
+        counting.append([])
         for moment, people in zip(moments, way(moments), strict=True):
             found, false = match(moment.labels, people, RADIUS_M)
-            counted = [label for label in moment.labels if not label.ignored]
+            labels = [label for label in moment.labels if not label.ignored]
             hits = {i: person for i, person in found.items() if not moment.labels[i].ignored}
-            total.update(people=len(counted), missed=len(counted) - len(hits), false=len(false))
+            total.update(people=len(labels), missed=len(labels) - len(hits), false=len(false))
             detected, _ = match(moment.labels, moment.detected, RADIUS_M)
             total["wrong postures"] += sum(
                 hits[i].posture != moment.labels[i].posture for i in hits.keys() & detected.keys()
             )
-            if way is not alone and all(label.id for label in counted):
-                _add_frame(identities, counted, [*hits.values(), *false])
-        if len(identities.events):
-            names = ["idtp", "idfp", "idfn", "num_switches"]
-            total.update(
-                motmetrics.metrics.create().compute(identities, metrics=names).iloc[0].to_dict()
-            )
-    if total["idtp"]:
-        total["idf1"] = 2 * total["idtp"] / (2 * total["idtp"] + total["idfp"] + total["idfn"])
-    return total
+            counting[-1].append((moment.stamp, labels, [*hits.values(), *false]))
+    return total, counting
 
 
-def _add_frame(identities, labels, tracks):
-    truth, said = (np.array([complex(p.x, p.y) for p in some]) for some in (labels, tracks))
-    gaps = np.abs(truth[:, None] - said)
-    gaps[gaps > RADIUS_M] = np.nan
-    identities.update([label.id for label in labels], [track.id for track in tracks], gaps)
+def idf1(counting, gap_s=math.inf):
+    """An id must hold through every absence of up to `gap_s`."""
+    accumulators = []
+    for frames in counting:
+        accumulators.append(motmetrics.MOTAccumulator(auto_id=True))
+        true_ids, said_ids = Spells(gap_s), Spells(gap_s)
+        for stamp, labels, tracks in frames:
+            truth, said = (np.array([complex(p.x, p.y) for p in some]) for some in (labels, tracks))
+            gaps = np.abs(truth[:, None] - said)
+            gaps[gaps > RADIUS_M] = np.nan
+            accumulators[-1].update(true_ids(labels, stamp), said_ids(tracks, stamp), gaps)
+    host = motmetrics.metrics.create()
+    return host.compute_many(accumulators, metrics=["idf1"], generate_overall=True).idf1["OVERALL"]
 
 
 def crowd_ms(frames=300):
@@ -125,10 +142,10 @@ def crowd_ms(frames=300):
 def report(sequences):
     frames = sum(map(len, sequences))
     for way in (alone, tracked, tracked_plainly, tracked_without_odometry):
-        total = score(sequences, way)
+        total, counting = judge(sequences, way)
         line = ", ".join(f"{total[name]} {name}" for name in ("missed", "false", "wrong postures"))
-        if total["idf1"]:
-            line += f", IDF1 {total['idf1']:.3f}, {total['num_switches']:.0f} switches"
+        if way is not alone:
+            line += f", IDF1 {idf1(counting):.3f} ({idf1(counting, 2):.3f} over absences up to 2 s)"
         print(f"{way.__name__}: {line}")
     start = time.thread_time()
     for moments in sequences:

@@ -95,6 +95,18 @@ def test_people_who_cross_unseen_for_a_second_keep_their_ids():
     assert not frames[70]
 
 
+@pytest.mark.parametrize("speed", [0.5, 1.0, 1.5])
+def test_two_in_single_file_keep_their_ids_behind_a_pillar(speed):
+    def people(t):
+        places = [4 + 1j * (speed * (t - 1) - behind) for behind in (0, 1)]
+        hidden = [0 < place.imag < speed for place in places]
+        return [person(place) for place, out in zip(places, hidden, strict=True) if not out]
+
+    frames = run(people, 5)
+    assert ids(frames) == {1, 2}
+    assert [track.id for track in sorted(frames[-1], key=lambda track: -track.y)] == [1, 2]
+
+
 def test_stature_tells_who_has_come_back():
     def people(t):
         if t < 1:

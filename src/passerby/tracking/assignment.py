@@ -22,10 +22,10 @@ _BELIEVED = 0.25
 _DOUBT = 0.1
 _HEIGHT_CHANGE = 0.3
 
-_TAIL = 6.0  # of a Student's t, since people swerve and detections slip
+_TAIL = 15.0  # of a Student's t, since people swerve and detections slip
 _SWAY_M2 = 0.005
-_STATURE = 1.0
-_OWN_STATURE_M2, _ANY_STATURE_M2, _STATURE_NOISE = 0.02**2, 0.12**2, 0.7
+_STATURE = 1.8
+_OWN_STATURE_M2, _ANY_STATURE_M2, _STATURE_NOISE = 0.04**2, 0.12**2, 0.7
 _ONE_STOOD = 1.4
 _OVERLAP_S = 0.15
 
@@ -71,12 +71,13 @@ def _unlikeness(old: Table, new: Table) -> Table:
     """Each side is x, y, their variance, the stature, and the stature's weight."""
     variance = old[2] + _SWAY_M2 + new[2]
     squares = ((old[0] - new[0]) ** 2 + (old[1] - new[1]) ** 2) / variance
-    place: Table = np.log(variance) + (_TAIL + 1) * np.log1p(squares / (2 * _TAIL))
+    cost: Table = np.log(variance) + (_TAIL + 1) * np.log1p(squares / (2 * _TAIL))
     spread = _OWN_STATURE_M2 + _STATURE_NOISE / (old[4] + 1) + _STATURE_NOISE / (new[4] + 1)
     stature = 2 * np.log1p((old[3] - new[3]) ** 2 / (3 * spread))
     stature += np.log(spread / _ANY_STATURE_M2) / 2
     stood, stands = old[4] > 0, new[4] > 0
-    return place + np.where(stood & stands, _STATURE * stature, _ONE_STOOD * (stood | stands))
+    cost += np.where(stood & stands, _STATURE * stature, _ONE_STOOD * (stood | stands))
+    return cost
 
 
 def _pairs(cost: Table) -> dict[int, int]:

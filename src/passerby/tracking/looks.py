@@ -7,7 +7,7 @@ from passerby.tracking.sightings import Sighting
 _HEIGHT_S = 0.05
 _POSTURE_S = 0.3
 _POSTURE_CHANGE_M = 0.2  # of height: with that, a new posture is believed at once
-_STATURE_KEPT = 0.92
+_STATURE_KEPT = 0.97
 
 
 def stature_weight(sighting: Sighting) -> float:

@@ -4,8 +4,8 @@ import math
 
 from passerby.tracking.ego import Move
 
-_PERSISTENCE_S = 1.0  # of an unseen walker's velocity: people stop and turn
-_AGILITY = 1.5  # m²/s³: the variance that the velocity gains in a second
+_PERSISTENCE_S = 0.5  # of an unseen walker's velocity: people stop and turn
+_AGILITY = 1.1  # m²/s³: the variance that the velocity gains in a second
 _SWERVE = 0.1  # the same for each square metre of range, when the robot may turn unreported
 _FIRST_SPEED_VARIANCE = 0.7
 _STEADYING_S = 0.12

@@ -8,7 +8,7 @@ from passerby.depth.people import Person
 from passerby.errors import PasserbyError
 
 _SUREST = 7.0  # log-odds; a score of 0.999
-_BEST_DEVIATION_M = 0.05
+_BEST_DEVIATION_M = 0.045
 _DEVIATION_GROWTH = 0.3  # for each step of log-odds below the surest
 _ARMS_LENGTH_M = 0.65
 

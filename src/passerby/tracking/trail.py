@@ -12,7 +12,7 @@ from passerby.tracking.sightings import Sighting
 from passerby.tracking.tracks import Track
 
 _LONGEST_PREDICTION_S = 0.5
-_OUT_OF_SIGHT_S = 0.5  # a step this long is as good as an occlusion
+_STRAIGHT_ON_S = 0.25  # how long somebody unseen is taken to keep their whole velocity
 
 
 class Trail:
@@ -24,7 +24,7 @@ class Trail:
         self._turn: complex = 1  # the robot's, since the last sighting
 
     def predict(self, step_s: float, move: Move) -> None:
-        self.motion.predict(step_s, move, unseen=self.unseen_s > 0 or step_s > _OUT_OF_SIGHT_S)
+        self.motion.predict(step_s, move, unseen=self.unseen_s + step_s > _STRAIGHT_ON_S)
         self._turn *= move.turn
         self.age_s += step_s
         self.unseen_s += step_s
