@@ -67,7 +67,7 @@ def test_it_announces_itself_in_the_layout_of_the_ros_in_sight(rig, user_data, i
     latched = Policy.Reliability.Reliable(0), Policy.Durability.TransientLocal
     reader = DataReader(rig.bus.participant, topic, Qos(*latched))
     marks = [Policy.Userdata(user_data)] if user_data else []
-    rig.callback(DataWriter(rig.bus.participant, topic, Qos(*latched, *marks)).get_qos)
+    _ros_node = DataWriter(rig.bus.participant, topic, Qos(*latched, *marks))
     rig.start("run", "--name", "greeter")
     (sample,) = rig.until(reader.take)
     # One node, in "/", with no readers as yet and four writers.

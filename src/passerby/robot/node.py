@@ -43,9 +43,11 @@ class Node:
         in_use = self._feed.choice.topic.name if self._feed and self._feed.has_delivered else None
         if self._finder.look(now, in_use):
             self._follow(now)
-        if self._feed and (outcome := self._answer(self._feed, now)):
+        outcome = self._answer(self._feed, now) if self._feed else None
+        if outcome:
             self._status.note(*outcome, taken=now, now=time.monotonic())
-        if now >= self._next_report:
+        # Best just after a frame: a CameraInfo, which also wakes us, comes just before the next.
+        if now >= self._next_report + (0 if outcome else _IDLE_WAIT_S):
             self._next_report = now + _REPORT_EVERY_S
             self._report(time.monotonic())
 
