@@ -4,11 +4,14 @@ import numpy as np
 import pytest
 import yaml
 from rooms import CAMERA, errors, frames_of, render
-from support import example
+from support import PARAMETERS, changed, example
 
 from passerby import Mount, PasserbyError
+from passerby.depth.detector import load_model
 from passerby.perception import Examiner, Perceiver
+from passerby.recordings.opening import open_recording
 from passerby.sensors.readings import Cloud
+from passerby.simulation.recording import simulate_recording
 
 MOUNT = Mount(1.2, 15, 1)
 MOUNTED = replace(CAMERA, mount=MOUNT)
@@ -59,6 +62,16 @@ def test_a_wrong_mount_is_refused_with_the_measured_one(wrong):
     measured = Mount(**yaml.safe_load(problem.message.split(" says ")[1].split(". ")[0]))
     assert problem.code == "wrong_mount"
     assert (errors(measured, MOUNT) < [0.015, 0.3]).all()
+
+
+@pytest.mark.parametrize("index", [33, 39, 78])  # they show ceilings with lamps, and platforms
+def test_no_single_view_refuses_a_right_mount(index, tmp_path):
+    splits = {"validation": changed(PARAMETERS.simulate.splits["validation"], frames=12)}
+    settings = changed(PARAMETERS.simulate, splits=splits)
+    simulate_recording(tmp_path / "recording", settings, "validation", index)
+    model = load_model(None)
+    for frame in open_recording(tmp_path / "recording"):
+        assert not any(problem.fatal for problem in Examiner(model=model)(frame).problems)
 
 
 def test_a_bump_is_borne_but_a_knocked_camera_is_not():

@@ -1,5 +1,6 @@
 """Each frame's mount: the stated one, TF's, or the floor's, each checked against what is seen."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -8,8 +9,16 @@ from passerby.perception import problems
 from passerby.perception.problems import Problem
 from passerby.sensors.camera import Mount
 from passerby.sensors.floor import SEEN_THROUGH, FloorFollower
-from passerby.sensors.floor_planes import Plane, Sketch, mount_of, plane_of, tilt_between
-from passerby.sensors.floor_search import HEIGHTS_M, Claim, Witness
+from passerby.sensors.floor_planes import (
+    MIN_SURFELS,
+    Plane,
+    Sketch,
+    mount_of,
+    plane_of,
+    tilt_between,
+)
+from passerby.sensors.floor_search import HEIGHTS_M, Claim, Floor, Witness
+from passerby.sensors.kernels.planes import refine
 from passerby.sensors.pose import Placement, Transform
 
 MountSource = Literal["stated", "tf", "floor"]
@@ -18,6 +27,7 @@ Verdict = tuple[Mount | None, MountSource | None, Problem | None]
 _HIGHEST_BASE_M = 1.2  # a legged robot's base is its body
 _PATIENCE = 15  # frames: a bump or a hard stop is over sooner
 _LONG_HIDDEN = 300
+_LEAST_FLOOR_SHARE = 0.04
 
 
 class Mounting:
@@ -91,16 +101,35 @@ class Mounting:
             return problems.sunken(stated, share) if wrong else None
         if not self.follower.unseen_for:
             far = tilt_between(told, seen) > 5 or abs(told[3] - seen[3]) > 0.15
-            wrong = far and sketch.gap(told, seen) > 2
+            wrong = far and sketch.gap(told, seen) > 2 and not _borne_out(sketch, told)
             self._wrong_for = self._wrong_for + 1 if wrong else 0
             self._has_agreed |= not wrong
         if not self._lasting() or not _is_sane(seen):
             return None
-        sure = floor.strong or sketch.share_beneath(told) > SEEN_THROUGH / 2
+        sure = _overrules(sketch, floor, told) or sketch.share_beneath(told) > SEEN_THROUGH / 2
         return problems.wrong_mount(stated, mount_of(seen), fatal=sure)
 
     def _lasting(self) -> bool:
         return self._wrong_for > (_PATIENCE if self._has_agreed else 0)
+
+
+def _borne_out(sketch: Sketch, told: Plane) -> bool:
+    """A level patch where the floor is said to be, with nothing beneath it. Whatever else looks
+    like a floor is then a ceiling, a wall or a platform."""
+    patch = refine(sketch.surfels, told, 0.3, 1)
+    return (
+        tilt_between(told, patch) < 3
+        and abs(told[3] - patch[3]) < 0.1
+        and len(sketch.on(patch)) >= 2 * MIN_SURFELS
+        and sketch.share_beneath(patch) < 0.01
+    )
+
+
+def _overrules(sketch: Sketch, floor: Floor, told: Plane) -> bool:
+    """It takes more to refuse the user's word than to find a floor: a pallet's top is too small,
+    and a lamp can pass for someone who stands on the ceiling."""
+    by_its_looks = replace(floor, stood_on=False) if tilt_between(told, floor.plane) > 90 else floor
+    return by_its_looks.strong and sketch.share_on(floor.plane) > _LEAST_FLOOR_SHARE
 
 
 def _is_sane(plane: Plane) -> bool:

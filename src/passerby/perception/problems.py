@@ -61,7 +61,7 @@ def frozen(frames: int, fatal: bool) -> Problem:
     return Problem(
         "frozen",
         f"the stream is frozen: {frames} frames in a row are the same, with none of a camera's "
-        "noise. Restart the camera's driver.",
+        "noise. Restart the camera's driver; in a simulator, turn the sensor's noise on.",
         fatal,
     )
 
