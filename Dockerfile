@@ -45,7 +45,8 @@ RUN python3 -m compileall -q -x '/(tests?|idlelib|lib2to3|site-packages|tkinter|
     && printf '#!%s\nfrom passerby.cli.main import main\nraise SystemExit(main())\n' \
         "$(command -v python3)" > /usr/local/bin/passerby \
     && chmod 755 /usr/local/bin/passerby
-ENV PYTHONPATH=/opt/passerby/lib CYCLONEDDS_HOME=/opt/passerby/cyclonedds OPENBLAS_NUM_THREADS=1
+ENV PYTHONPATH=/opt/passerby/lib CYCLONEDDS_HOME=/opt/passerby/cyclonedds \
+    OPENBLAS_NUM_THREADS=1 ORT_DISABLE_TELEMETRY=1
 USER 10001:10001
 HEALTHCHECK --interval=10s --timeout=5s --start-period=15s --retries=2 CMD passerby health || exit 1
 ENTRYPOINT ["passerby"]
