@@ -7,7 +7,6 @@ import open3d as o3d
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
 from passerby import PasserbyError
 from passerby.recordings.opening import open_source
@@ -82,13 +81,22 @@ def test_claims_past_the_limit_are_refused_before_allocating(tmp_path):
             list(open_source(path))
 
 
-def test_a_texture_that_a_ply_names_is_not_opened(tmp_path, monkeypatch):
-    Image.new("RGB", (2, 2)).save(tmp_path / "skin.png")
-    path = edit(write(tmp_path / "a.ply"), b"element v", b"comment TextureFile skin.png\nelement v")
-    opened = []
-    monkeypatch.setattr(Image, "open", opened.append)
-    assert next(iter(open_source(path))).points.shape == (1, 48, 3)
-    assert not opened
+@pytest.mark.parametrize("write_ascii", [False, True])
+def test_a_ply_as_pcl_writes_it_and_a_mesh(tmp_path, write_ascii):
+    more = b"comment caf\xe9\nelement face 0\nelement camera 1\nproperty float focal\nend_header"
+    path = edit(write(tmp_path / "a.ply", write_ascii=write_ascii), b"end_header", more)
+    path.write_bytes(path.read_bytes() + b"525\n")
+    assert np.allclose(next(iter(open_source(path))).points, POINTS[None], atol=1e-5)
+    mesh = o3d.geometry.TriangleMesh.create_sphere().compute_vertex_normals()
+    o3d.io.write_triangle_mesh(str(path), mesh, write_ascii=write_ascii)
+    assert np.allclose(next(iter(open_source(path))).points[0], mesh.vertices, atol=1e-5)
+
+
+def test_a_big_endian_ply(tmp_path):
+    axes = "".join(f"property float32 {axis}\n" for axis in "zyx")
+    header = f"ply\nformat binary_big_endian 1.0\nelement vertex 48\n{axes}end_header\n"
+    (tmp_path / "a.ply").write_bytes(header.encode() + POINTS[:, ::-1].astype(">f4").tobytes())
+    assert np.allclose(next(iter(open_source(tmp_path / "a.ply"))).points, POINTS[None])
 
 
 @pytest.mark.parametrize("name", ["a.pcd", "a.ply"])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pypcd4 import MetaData, PointCloud
 
-from passerby.recordings.clouds import HEADER_BYTES, check_size, reading
+from passerby.recordings.clouds import check_size, header_lines, reading, xyz
 
 _MAX_VALUES_A_POINT = 4096
 
@@ -22,22 +22,14 @@ def read_pcd(path: Path) -> NDArray[np.float32]:
         else:
             file.seek(0)
             fields = PointCloud.from_fileobj(file).pc_data
-        if len(fields) != header.points:
-            raise ValueError(f"{len(fields)} of its {header.points} points are there")
-        points = np.stack([fields[axis] for axis in "xyz"], axis=-1).astype(np.float32)
+        points = xyz(fields, header.points)
     organised = header.points and header.width * header.height == header.points
     return points.reshape(header.height, header.width, 3) if organised else points[None]
 
 
 def _checked_header(path: Path, file: BinaryIO) -> Any:
     """The library allocates whatever a header claims."""
-    lines = [""]
-    while not lines[-1].startswith("DATA"):
-        line = file.readline(HEADER_BYTES)
-        if not line or file.tell() > HEADER_BYTES:
-            raise ValueError("its header has no DATA line")
-        lines.append(line.decode().strip())
-    header = MetaData.parse_header(lines)
+    header = MetaData.parse_header(header_lines(file, "DATA"))
     if sum(header.count) > _MAX_VALUES_A_POINT:
         raise ValueError(f"a point has over {_MAX_VALUES_A_POINT} values")
     sizes = [header.points * header.build_dtype().itemsize]
