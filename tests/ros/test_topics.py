@@ -8,6 +8,7 @@ from passerby.ros.topics import Topic, choose
 def topics(text):
     """Each word is a name, which ends as its type's names do, and then perhaps `=encoding`."""
     endings = {"info": CAMERA_INFO, "compressed": COMPRESSED_IMAGE, "Depth": COMPRESSED_IMAGE}
+    endings |= {"zstd": COMPRESSED_IMAGE, "cloud": CLOUD}
     endings |= {"points": CLOUD, "points2": CLOUD, "scan": SCAN, "tf": TF, "tf_static": TF}
     for word in text.split():
         name, _, encoding = word.partition("=")
@@ -37,6 +38,19 @@ ROBOTS = {
         /depth_camera/image_raw /depth_camera/camera_info /depth_camera/ir/image_raw""",
     "compressed only": """cam/depth/image/compressedDepth /cam/depth/camera_info
         cam/depth/image/compressed""",
+    "oak": """/oak/stereo/image_raw=16UC1 /oak/stereo/camera_info /oak/points /oak/rgb/image_raw
+        /oak/left/image_raw=mono8 /oak/left/image_raw/compressedDepth""",
+    "zed": """/zed/node/depth/depth_registered /zed/node/depth/camera_info
+        /zed/node/confidence/confidence_map=32FC1 /zed/node/mapping/fused_cloud""",
+    "orbbec": """/camera/depth/image_raw /camera/depth/camera_info /camera/depth/image_unaligned
+        /camera/depth_registered/points /camera/obstacles_cloud""",
+    "openni": """/xtion/depth_registered/image_raw /xtion/depth_registered/camera_info
+        /xtion/depth_registered/hw_registered/image_rect /xtion/depth_registered/rectified_points
+        /xtion/depth_registered/sw_registered/image_rect""",
+    "every transport of every image": """/cam/depth/image_rect_raw /cam/depth/camera_info
+        /cam/depth/image_rect_raw/zstd /cam/infra1/image_rect_raw/compressedDepth
+        /usb_cam/image_raw /usb_cam/image_raw/compressedDepth /usb_cam/camera_info""",
+    "unnamed, compressed": "/tof/image/compressedDepth /tof/camera_info",
     "unnamed": "/tof/image=32FC1 /tof/camera_info /grey/image=mono16 /tof/confidence=16UC1",
 }
 
@@ -67,6 +81,8 @@ def test_a_cloud_or_a_scan_where_no_image_will_do(text):
         "/front/depth/image_raw /rear/depth/image_raw",
         "/spot/depth/frontleft/image /spot/depth/frontright/image",
         "/camera/depth/image_raw /camera2/depth/points",
+        "/camera/depth/image_raw /camera/rear/depth/image_raw",
+        "/robot/front/depth/image_raw /robot/rear/depth/points",
         "back_scan front_scan",
     ],
 )
@@ -85,8 +101,8 @@ def test_a_wanted_topic_needs_neither_its_slash_nor_its_transport():
 
 
 def test_with_nothing_that_fits_the_topics_are_listed():
-    with pytest.raises(PasserbyError, match=r"no topic holds depth.*: /rgb, /tf"):
-        choose(topics("/tf /rgb=rgb8"))
+    with pytest.raises(PasserbyError, match=r"no topic holds depth.*: /depth \(mono8\), /tf"):
+        choose(topics("/tf /depth=mono8"))
 
 
 def test_another_lenss_camera_info_is_taken_only_in_the_same_frame():

@@ -30,7 +30,8 @@ _CONTENT = re.compile(
 _CAMERA = re.compile(r"cam|depth|rgbd|kinect|realsense|xtion|astra|zed|oak|tof|stereo")
 # The parts of a name that tell one camera's outputs apart, and not one camera from another.
 _OUTPUT = re.compile(
-    r"(_?(depth|image|raw|rect|registered|aligned|color|rgb|points?2?|cloud2?|sd|q?hd))+"
+    r"(_?(depth|image|raw|rect(ified)?|[hs]w|registered|(un)?aligned|filtered|downsampled?"
+    r"|color|rgb|points?2?|cloud2?|sd|q?hd))+"
 )
 
 
@@ -97,27 +98,45 @@ def is_static(topic: Topic) -> bool:
     return topic.name.endswith("tf_static")
 
 
-def _fitting(topics: Sequence[Topic]) -> list[Topic]:
-    """The best topic of each depth camera. With none, the other clouds, and then the scans."""
-    clouds = [topic for topic in topics if topic.type == CLOUD]
-    of_cameras = [*filter(_holds_depth, topics), *(c for c in clouds if _CAMERA.search(c.name))]
-    best: dict[tuple[str, ...], Topic] = {}
-    for topic in sorted(of_cameras, key=lambda topic: _rank(topic, topics)):
+def depth_cameras(topics: Sequence[Topic]) -> list[Topic]:
+    """The best topic of each."""
+    clouds = [topic for topic in topics if topic.type == CLOUD and _CAMERA.search(topic.name)]
+    fitting = [topic for topic in topics if _holds_depth(topic, topics)] + clouds
+    best: dict[str, Topic] = {}
+    for topic in sorted(fitting, key=lambda topic: _rank(topic, topics)):
         parts = _ALIGNED_TO.sub("", topic.stream).split("/")
-        best.setdefault(tuple(part for part in parts if not _OUTPUT.fullmatch(part)), topic)
-    return list(best.values()) or clouds or [topic for topic in topics if topic.type == SCAN]
+        name = "".join(f"{part}/" for part in parts if not _OUTPUT.fullmatch(part))
+        # /oak/points is of /oak/stereo/image_raw, and so is what is made of it under /oak/stereo.
+        images = (known for known, other in best.items() if other.type != CLOUD)
+        if topic.type != CLOUD or not any(_nested(name, known) for known in images):
+            best.setdefault(name, topic)
+    return list(best.values())
+
+
+def _nested(*namespaces: str) -> bool:
+    outer, inner = sorted(namespaces)
+    return outer != "/" and inner.startswith(outer)
+
+
+def _fitting(topics: Sequence[Topic]) -> list[Topic]:
+    clouds, scans = ([topic for topic in topics if topic.type == kind] for kind in (CLOUD, SCAN))
+    return depth_cameras(topics) or clouds or scans
 
 
 def _is_readable(topic: Topic) -> bool:
-    return topic.type in KINDS and topic.encoding in ("", *DEPTH_ENCODINGS)
+    other_codec = topic.type == COMPRESSED_IMAGE and topic.name.endswith(("/zstd", "/ffmpeg"))
+    return topic.type in KINDS and topic.encoding in ("", *DEPTH_ENCODINGS) and not other_codec
 
 
-def _holds_depth(topic: Topic) -> bool:
+def _holds_depth(topic: Topic, topics: Sequence[Topic]) -> bool:
     if not _is_readable(topic) or KINDS[topic.type] != "depth":
         return False
     # The last word decides: /depth_camera/ir/image is infra-red, /rgb/depth/image is depth.
-    if words := _CONTENT.findall(_ALIGNED_TO.sub("", topic.name.lower())):
+    # The transport is no such word: ROS offers /compressedDepth of every image, of colour too.
+    if words := _CONTENT.findall(_ALIGNED_TO.sub("", topic.stream.lower())):
         return bool(words[-1] == "depth")
+    if topic.name.endswith("/compressedDepth"):  # where its raw image is there too, that tells
+        return not any(other.type == IMAGE and other.stream == topic.stream for other in topics)
     return topic.encoding in ("16UC1", "32FC1")  # mono16 is as often a grey picture
 
 
@@ -158,4 +177,11 @@ def _camera_info(image: Topic, topics: Sequence[Topic]) -> Topic | None:
 
 
 def _list(topics: Sequence[Topic]) -> str:
-    return ", ".join(sorted({topic.name for topic in topics})) or "none"
+    """An encoding that holds no distances is named, since the topic's name may promise some."""
+    names = {
+        topic.name
+        if topic.encoding in ("", *DEPTH_ENCODINGS)
+        else f"{topic.name} ({topic.encoding})"
+        for topic in topics
+    }
+    return ", ".join(sorted(names)) or "none"
