@@ -1,6 +1,8 @@
 import csv
 import json
+import sqlite3
 import tracemalloc
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from bags import (
     START,
     WRITERS,
     camera_info,
+    cloud,
     image,
     new,
     robot_messages,
@@ -22,6 +25,7 @@ from support import EXAMPLE
 from passerby.cli.main import main
 from passerby.errors import PasserbyError
 from passerby.recordings.bags import is_bag, open_bag
+from passerby.recordings.opening import open_source
 
 
 def frames(count, first=0, shape=(6, 8)):
@@ -129,12 +133,82 @@ def test_split_files_are_read_in_order(storage, suffix, tmp_path):
         next(tmp_path.rglob(f"part{part}.{suffix}")).rename(folder / f"run_{part}.{suffix}")
     assert values(open_bag(folder)) == list(range(22))
     assert all(frame.camera for frame in open_bag(folder))
+    (folder / f"run_5.{suffix}").unlink()
+    assert f"after run_4.{suffix} is missing" in open_bag(folder).notes[-1]
 
     names = [f"split/run_{part}.{suffix}" for part in (0, 1, 12)]
     metadata = {"rosbag2_bagfile_information": {"relative_file_paths": names}}
     (folder / "metadata.yaml").write_text(json.dumps(metadata))
     assert values(open_bag(folder)) == [0, 1, 2, 3]
     assert f"run_12.{suffix} is missing" in open_bag(folder).notes[0]
+    assert f"run_9.{suffix} was not read" in open_bag(folder).notes[-1]
+
+
+def test_memory_does_not_grow_with_the_number_of_files(tmp_path):
+    peaks = []
+    for count in (2, 2, 8):
+        for part in range(count):
+            if not (tmp_path / f"run_{part}.bag").exists():
+                write_bag(tmp_path / f"run_{part}", frames(20, shape=(120, 160)), "ros1-lz4")
+        tracemalloc.start()
+        assert sum(1 for _ in open_bag(tmp_path)) == 20 * count
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < peaks[1] + 100_000
+
+
+def test_a_bag_may_be_named_depth(tmp_path):
+    assert values(open_source(write_bag(tmp_path / "depth", frames(3)))) == [0, 1, 2]
+
+
+def test_a_recording_of_one_frame_comes_before_a_bag_in_its_folder(tmp_path):
+    write_bag(tmp_path / "run", frames(3), "ros1")
+    (tmp_path / "depth").mkdir()
+    np.save(tmp_path / "depth/0.npy", np.full((6, 8), 1007, np.uint16))
+    assert values(open_source(tmp_path)) == [7]
+
+
+def test_a_depth_topic_with_no_messages_is_named(tmp_path):
+    path = write_bag(tmp_path / "bag", [*frames(1), *drive(2)])
+    with closing(sqlite3.connect(path / "bag.db3")) as database, database:
+        database.execute("DELETE FROM messages WHERE topic_id = 1")
+    with pytest.raises(PasserbyError, match=f"{DEPTH} has no messages.*QoS"):
+        open_bag(path)
+
+
+def test_a_blank_frame_among_float_millimetres(tmp_path):
+    messages = [(DEPTH, START, image(np.full((6, 8), mm, np.float32))) for mm in (0, 1005)]
+    source = open_source(write_bag(tmp_path / "bag", messages), depth_unit_m=0.001)
+    assert values(source) == [-1000, 5]
+
+
+@pytest.mark.parametrize(("pitch", "roll"), [(0, 0), (50, 5), (-20, 0)])
+def test_an_image_may_name_the_cameras_body_as_gazebos_do(pitch, roll, tmp_path):
+    robot = [
+        ("/tf", START, tf("odom", "base_link", (5, 3, 0), (40, 0, 0))),
+        ("/tf_static", START, tf("base_link", "body", (0, 0, 1), (0, pitch, roll))),
+        ("/tf_static", START, tf("body", "lens", turn=(-90, 0, -90))),
+    ]
+    images = [(DEPTH, START, image(np.ones((6, 8), "u2"), frame=f)) for f in ("body", "lens")]
+    body, lens = open_bag(write_bag(tmp_path / "bag", robot + images))
+    assert np.allclose(body.placement.to_base, lens.placement.to_base)
+    assert (body.odometry.yaw_deg, lens.odometry.yaw_deg) == pytest.approx((40, 40))
+    assert np.allclose(body.placement.to_frame[:3, 2], (1, 0, 0))
+    assert np.allclose(lens.placement.to_frame, np.eye(4))
+
+
+@pytest.mark.parametrize(("frame", "point"), [("odom", (50, 33, 1)), ("map", (150, 33, 1))])
+def test_a_cloud_in_a_world_frame_is_seen_from_the_robot(frame, point, tmp_path):
+    points = np.array([[point]], [(axis, "f4") for axis in "xyz"])
+    messages = [
+        ("/tf", START, tf("map", "odom", (100, 0, 0))),
+        ("/tf", START, tf("odom", "base_link", (50, 30, 0), (90, 0, 0))),
+        ("/points", START, cloud(points, frame=frame)),
+    ]
+    (seen,) = open_bag(write_bag(tmp_path / "bag", messages))
+    assert np.allclose(seen.points, (3, 0, 1), atol=1e-4)
+    assert np.allclose(seen.placement.to_frame @ (3, 0, 1, 1), (*point, 1))
+    assert np.allclose(seen.placement.to_odometry @ (3, 0, 1, 1), (50, 33, 1, 1))
 
 
 def test_a_folder_of_separate_bags_lists_them(tmp_path):

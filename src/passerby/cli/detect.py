@@ -28,7 +28,9 @@ def run(
 ) -> None:
     source = open_source(input, camera, topic, depth_unit, mirrored)
     if source.kind == "scan":
-        raise PasserbyError(f"{input}: holds laser scans. {NO_SCANS}")
+        raise PasserbyError(
+            "\n".join([f"{input}: holds laser scans. {NO_SCANS}", *source.notes[:1]])
+        )
     film = None
     if picture:
         from passerby.cli.film import Film

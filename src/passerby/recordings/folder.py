@@ -49,12 +49,10 @@ class Recording:
 def open_folder(path: Path, camera: Camera) -> Recording:
     images = by_frame_number((path / "depth").glob("[!.]*.[pP][nN][gG]"))
     if not images:
-        raise no_images(path / "depth")
+        raise PasserbyError(
+            f"{path / 'depth'}: no depth images. A recording has depth/000000.png and on."
+        )
     return Recording(path, camera, images, read_moments(path))
-
-
-def no_images(folder: Path) -> PasserbyError:
-    return PasserbyError(f"{folder}: no depth images. A recording has depth/000000.png and on.")
 
 
 def by_frame_number(files: Iterable[Path]) -> dict[int, Path]:

@@ -8,7 +8,7 @@ from passerby.errors import PasserbyError
 from passerby.recordings import tum
 from passerby.recordings.carmen import CarmenLog
 from passerby.recordings.entries import SUFFIXES, Entry, frame_files, list_entries, one_entry
-from passerby.recordings.folder import Recording, no_images, open_folder
+from passerby.recordings.folder import Recording, open_folder
 from passerby.recordings.npy import map_stack
 from passerby.recordings.series import Series
 from passerby.recordings.stated import Restated
@@ -73,6 +73,7 @@ def _check_exists(path: Path) -> None:
 
 def _open(path: Path, topic: str | None) -> Source:
     home = _home(path)
+    folder = home / "depth" if (home / "depth").is_dir() else path
     if path.is_file():
         if path.suffix.lower() == ".npy" and (count := len(map_stack(path))) > 1:
             return Series(path, [Entry(layer, path, layer=layer) for layer in range(count)])
@@ -82,10 +83,8 @@ def _open(path: Path, topic: str | None) -> Source:
             return CarmenLog(path, topic)
     elif (home / tum.INDEX).is_file():
         return Series(path, tum.read_index(home))
-    elif (home / "depth").is_dir():
-        return _open_files(path, home / "depth", home)
-    elif len(frame_files(path)[0]) > 1 and not (path / "metadata.yaml").exists():
-        return _open_files(path, path, home)
+    elif _holds_a_series(folder):
+        return _open_files(path, folder, home)
 
     # Only now, since the robot's image lacks the libraries for bags.
     from passerby.recordings.bags import is_bag, open_bag
@@ -93,14 +92,22 @@ def _open(path: Path, topic: str | None) -> Source:
     if is_bag(path):
         return open_bag(path, topic)
     if path.is_dir():
-        return _open_files(path, path, home)
+        return _open_files(path, folder, home)
     raise PasserbyError(f"{path}: unknown format. Give {_FORMATS}, named with its usual ending.")
+
+
+def _holds_a_series(folder: Path) -> bool:
+    """A bag's folder may have a picture in it, and may be named `depth`."""
+    fewest = 1 if folder.name == "depth" else 2
+    return len(frame_files(folder)[0]) >= fewest and not (folder / "metadata.yaml").exists()
 
 
 def _open_files(path: Path, folder: Path, home: Path) -> Series:
     files, notes = frame_files(folder)
     if not files:
-        raise no_images(folder)
+        raise PasserbyError(
+            f"{folder}: holds no depth images, clouds or bag. Give {_FORMATS}, or their folder."
+        )
     return Series(path, list_entries(files, home), notes=notes)
 
 

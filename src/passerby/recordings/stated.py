@@ -63,7 +63,8 @@ class Restated:
         return frame.seen_by(replace(self.camera, depth_unit_m=unit_m))
 
     def _in_unit(self, frame: Frame) -> Frame:
-        if frame.metric and self.topic and self.float_unit_m not in (None, 1):
+        # A frame with no readings passes for metres, whatever the others hold.
+        if frame.metric and self.topic and self.float_unit_m not in (None, 1) and frame.depth.any():
             raise PasserbyError(
                 f"{self.path}: {self.topic} holds floats, in metres. Leave out --depth-unit."
             )

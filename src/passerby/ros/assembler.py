@@ -9,7 +9,8 @@ from passerby.ros.images import read_pixels
 from passerby.ros.intrinsics import read_cameras
 from passerby.ros.messages import CLOUD, SCAN, Message, frame_of, stamp_of
 from passerby.ros.ranges import read_points, read_ranges
-from passerby.ros.tf import TransformBuffer
+from passerby.ros.rigid import to_matrix
+from passerby.ros.tf import TransformBuffer, is_world
 from passerby.sensors.camera import Camera
 from passerby.sensors.pose import Placement, Pose
 from passerby.sensors.readings import Cloud, Frame, Reading, Scan
@@ -17,6 +18,7 @@ from passerby.sensors.units import MILLIMETRE, from_floats
 
 _MAX_RESOLUTIONS = 8
 _SATURATED = 65535
+_OPTICAL_TO_BODY = to_matrix((0, 0, 0, -0.5, 0.5, -0.5, 0.5))
 
 
 class Assembler:
@@ -51,11 +53,20 @@ class Assembler:
         stamp = stamp_of(message) or received
         placement = self.transforms.placement(frame_of(message), stamp)
         if message.__msgtype__ == CLOUD:
-            return Cloud(number, stamp, read_points(message), placement)
+            return self._cloud(message, number, stamp, placement)
         if message.__msgtype__ == SCAN:
             angles = message.angle_min, message.angle_increment
             return Scan(number, stamp, read_ranges(message), *angles, placement)
-        return self._frame(message, number, stamp, placement)
+        return self._frame(message, number, stamp, _of_the_lens(placement))
+
+    def _cloud(self, cloud: Message, number: int, stamp: float | None, at: Placement) -> Cloud:
+        """One in the odometry frame or a map's is brought to the robot, which saw it."""
+        points = read_points(cloud)
+        if at.to_base is not None and is_world(at.frame_id):
+            to_base = at.to_base[:3].astype(np.float32)
+            points = points @ to_base[:, :3].T + to_base[:, 3]
+            at = at.of_part(np.linalg.inv(at.to_base).astype(np.float64))
+        return Cloud(number, stamp, points, at)
 
     def _frame(self, image: Message, number: int, stamp: float | None, at: Placement) -> Frame:
         pixels = read_pixels(image)
@@ -71,3 +82,11 @@ class Assembler:
             camera = replace(camera, depth_unit_m=self._depth_unit_m)
         odometry = None if at.to_odometry is None else Pose.under(at.to_odometry)
         return Frame(number, stamp, depth, camera, at, odometry, metric)
+
+
+def _of_the_lens(at: Placement) -> Placement:
+    """Gazebo's images often name the camera's body, whose z is up and whose y is level."""
+    if at.to_base is None or "optical" in at.frame_id.lower():
+        return at
+    _, y_rise, z_rise, _ = at.to_base[2]
+    return at.of_part(_OPTICAL_TO_BODY) if z_rise > 0.5 and abs(y_rise) < 0.25 else at

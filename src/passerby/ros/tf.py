@@ -20,6 +20,12 @@ _THINNING_S = 0.01
 # Not `*_base_link`: that is as often the foot of a camera or of an arm.
 _BASE = re.compile(r"(.*[/_])?base_footprint|(.*/)?base_link")
 _ODOMETRY = re.compile(r"(.*[/_])?odom(etry|_combined|_frame)?")
+_MAP = re.compile(r"(.*/)?(map|world)")
+
+
+def is_world(frame: str) -> bool:
+    """Whether the frame stays behind as the robot drives."""
+    return bool(_ODOMETRY.fullmatch(frame) or _MAP.fullmatch(frame))
 
 
 @dataclass
@@ -93,6 +99,11 @@ class TransformBuffer:
     def placement(self, frame_id: str, stamp: float | None) -> Placement:
         """A joint stays where it was last heard of, but the robot does not: odometry goes stale."""
         ancestry = self._ancestry(frame_id)
+        if is_world(frame_id):  # the robot hangs below it, and is known only if it is the only one
+            tips = (name for name in self._links if _BASE.fullmatch(name))
+            robots = [line for line in map(self._ancestry, tips) if frame_id in line]
+            if robots and all(line[0] in max(robots, key=len) for line in robots):
+                ancestry = max(robots, key=len)
         # The one nearest the root, since a camera on an arm has the arm's base_link above it too.
         base = next(filter(_BASE.fullmatch, reversed(ancestry)), "")
         odometry = next(filter(_ODOMETRY.fullmatch, ancestry), "")

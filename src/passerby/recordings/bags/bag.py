@@ -42,6 +42,7 @@ class Bag:
                     raise PasserbyError(f"{part}: {damage}.") from None
                 self._notes.append(f"{part.name} was left out: {damage}.")
         self.counts = sum((file.counts for file in self._files.values()), Counter[Channel]())
+        self.silent = {c for file in self._files.values() for c in file.counts} - set(self.counts)
 
     @property
     def notes(self) -> list[str]:

@@ -111,6 +111,7 @@ class ChunkedFile:
                     for part in self._items(inside, len(data), item.torn):
                         if isinstance(part, Entry):
                             yield part, inside
+        self._recent.clear()  # or each file of a split bag would keep its own
 
     def _outline(self, file: BinaryIO) -> Iterator[Item]:
         """What lies outside the chunks, and each chunk with its index if that is surely whole."""

@@ -1,6 +1,7 @@
 """The files that make up a bag."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import yaml
@@ -9,6 +10,7 @@ from passerby.errors import PasserbyError
 
 _NAME = re.compile(r"[^.].*?(?:_(\d+))?\.(?:bag|bag\.active|db3|mcap)(?:\.zstd)?", re.IGNORECASE)
 _MAX_METADATA_BYTES = 2**23
+_MISSING = "is missing. The rest of the bag was read."
 
 
 def is_bag(path: Path) -> bool:
@@ -23,8 +25,9 @@ def find_parts(path: Path) -> tuple[list[Path], list[str]]:
     files = _files_in(path)
     listed = _listed(path / "metadata.yaml")
     if parts := [files[name] for name in listed if name in files]:
-        missing = [name for name in listed if name not in files]
-        return parts, [f"{name} is missing. The rest of the bag was read." for name in missing]
+        notes = [f"{name} {_MISSING}" for name in listed if name not in files]
+        unlisted = sorted(files.keys() - listed)
+        return parts, notes + [f"{name} was not read: metadata.yaml lacks it." for name in unlisted]
     if not files:
         raise PasserbyError(f"{path}: holds no .db3, .mcap or .bag file. Give a bag's folder.")
     numbered = {_part_number(file): file for file in files.values()}
@@ -33,7 +36,11 @@ def find_parts(path: Path) -> tuple[list[Path], list[str]]:
     notes = []
     if any(name.endswith((".db3", ".mcap")) for name in files) and not listed:
         notes = ["metadata.yaml is missing or damaged, as after a power loss. The bag was read."]
-    return [numbered[number] for number in sorted(numbered)], notes
+    order = sorted(numbered)
+    notes += [
+        f"The file after {numbered[a].name} {_MISSING}" for a, b in pairwise(order) if b - a > 1
+    ]
+    return [numbered[number] for number in order], notes
 
 
 def _files_in(folder: Path) -> dict[str, Path]:

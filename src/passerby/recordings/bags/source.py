@@ -13,7 +13,7 @@ from passerby.recordings.bags.storage import Channel, Record
 from passerby.ros.assembler import Assembler
 from passerby.ros.messages import CAMERA_INFO, COMPRESSED_IMAGE, FLOAT, IMAGE, TF, Message
 from passerby.ros.tf import MAX_FRAMES
-from passerby.ros.topics import Topic, choose, is_static
+from passerby.ros.topics import Topic, choose, depth_cameras, is_static
 from passerby.sensors.readings import Reading
 from passerby.sensors.units import MILLIMETRE
 
@@ -36,23 +36,33 @@ class BagSource:
 
     def __init__(self, path: Path, bag: Bag, topic: str | None) -> None:
         self.path, self._bag = path, bag
+        self._bad: Counter[str] = Counter()
+        self._first_cause: dict[str, str] = {}
         channels = {self._describe(channel): channel for channel in bag.counts}
+        self._of_a_camera = bool(depth_cameras(list(channels)))
         try:
             choice = choose(channels, topic)
         except PasserbyError as error:
-            raise PasserbyError("\n".join([f"{path}: {error}", *bag.notes[:1]])) from None
+            raise PasserbyError("\n".join([f"{path}: {error}", *self.notes[:1]])) from None
         self.kind, self.topic = choice.kind, choice.topic.name
         self._channel = channels[choice.topic]
         self._info = [channels[choice.camera_info]] if choice.camera_info else []
         self._is_static = {channels[tree]: is_static(tree) for tree in choice.transforms}
         self._early_transforms = list(self._first_transforms())
         self._depth_unit_m = self._realsense_unit()
-        self._bad: Counter[str] = Counter()
-        self._first_cause: dict[str, str] = {}
 
     @property
     def notes(self) -> list[str]:
-        return self._bag.notes + [
+        notes = self._bag.notes
+        silent = depth_cameras(
+            [Topic(topic, type_name) for topic, type_name, _ in self._bag.silent]
+        )
+        if silent and not self._of_a_camera:
+            notes.append(
+                f"{min(topic.name for topic in silent)} has no messages. Record it again while the "
+                "camera runs, with a QoS that matches its publisher's."
+            )
+        return notes + [
             f"left out {self._bad[topic] or 1} of the messages on {topic}. The first: {cause}"
             for topic, cause in self._first_cause.items()
         ]
