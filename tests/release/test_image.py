@@ -17,14 +17,14 @@ pytestmark = pytest.mark.system
 
 LOOK_AROUND = """
 import importlib.util, json, os, pathlib, shutil
-from importlib.util import cache_from_source
+from importlib.util import cache_from_source as cached
 libraries = pathlib.Path("/opt/passerby/lib")
 unwanted = "Cython dvc jax onnx open3d pandas prefect scipy sklearn passerby.training".split()
 print(json.dumps({
     "uid": os.getuid(),
     "compilers": [name for name in ("cc", "gcc", "g++", "ld") if shutil.which(name)],
     "libraries": [name for name in unwanted if importlib.util.find_spec(name)],
-    "uncompiled": [p.name for p in libraries.rglob("*.py") if not os.path.exists(cache_from_source(p))],
+    "uncompiled": [p.name for p in libraries.rglob("*.py") if not os.path.exists(cached(p))],
     "pins": sorted(p.stem.lower() for p in libraries.glob("*.dist-info")),
 }))
 """
