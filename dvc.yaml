@@ -20,8 +20,11 @@ stages:
       - ${code}/pipelines/validate.py
       - ${code}/training/audit.py
       - ${code}/training/label_rules.py
-      - ${code}/recordings
-      - ${code}/sensors
+      - ${code}/recordings/folder.py
+      - ${code}/recordings/image.py
+      - ${code}/recordings/labels.py
+      - ${code}/sensors/camera.py
+      - ${code}/sensors/camera_file.py
     params: [validate]
     outs:
       - reports/labels.json: {cache: false}
@@ -36,8 +39,11 @@ stages:
       - ${code}/training/samples.py
       - ${code}/alternatives
       - ${code}/depth
-      - ${code}/recordings
-      - ${code}/sensors
+      - ${code}/recordings/folder.py
+      - ${code}/recordings/image.py
+      - ${code}/recordings/labels.py
+      - ${code}/sensors/camera.py
+      - ${code}/sensors/camera_file.py
     params:
       - detector
       - detectors.${detector}.depth.candidates
@@ -68,8 +74,11 @@ stages:
       - ${code}/alternatives
       - ${code}/depth
       - ${code}/model.py
-      - ${code}/recordings
-      - ${code}/sensors
+      - ${code}/recordings/folder.py
+      - ${code}/recordings/image.py
+      - ${code}/recordings/labels.py
+      - ${code}/sensors/camera.py
+      - ${code}/sensors/camera_file.py
     params: [detector, "detectors.${detector}", featurize, train, protocol]
     outs:
       - data/ungated/depth.onnx
@@ -87,8 +96,11 @@ stages:
       - ${code}/depth
       - ${code}/model.py
       - ${code}/pictures.py
-      - ${code}/recordings
-      - ${code}/sensors
+      - ${code}/recordings/folder.py
+      - ${code}/recordings/image.py
+      - ${code}/recordings/labels.py
+      - ${code}/sensors/camera.py
+      - ${code}/sensors/camera_file.py
     params: [protocol, evaluate]
     outs:
       - reports/evaluation
@@ -106,8 +118,11 @@ stages:
       - ${code}/alternatives
       - ${code}/depth
       - ${code}/model.py
-      - ${code}/recordings
-      - ${code}/sensors
+      - ${code}/recordings/folder.py
+      - ${code}/recordings/image.py
+      - ${code}/recordings/labels.py
+      - ${code}/sensors/camera.py
+      - ${code}/sensors/camera_file.py
     params: ["detectors.${detector}.depth", benchmark]
     outs:
       - reports/timing.json: {push: false}
