@@ -102,6 +102,12 @@ def test_the_floor_overrules_a_wrong_tf_and_says_so(told):
     assert codes(found) == [("tf_disagrees", False)]
 
 
+def test_a_ceiling_that_looks_like_a_floor_does_not_overrule_tf():
+    told = Mount(1.85, -15, -179)  # by this, the furniture hangs from the ceiling
+    found = examine(render(MOUNT), placement=tf(told))
+    assert (found.mount, codes(found)) == (told, [("floor_unseen", False)])
+
+
 def test_tf_is_used_unchecked_until_a_floor_is_seen_and_that_is_said():
     found = examine(WALL, placement=tf(MOUNT))
     assert (found.mount, codes(found)) == (MOUNT, [("floor_unseen", False)])

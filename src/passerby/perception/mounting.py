@@ -17,7 +17,7 @@ from passerby.sensors.floor_planes import (
     plane_of,
     tilt_between,
 )
-from passerby.sensors.floor_search import HEIGHTS_M, Claim, Floor, Witness
+from passerby.sensors.floor_search import HEIGHTS_M, Claim, Floor, Witness, could_be_floor
 from passerby.sensors.kernels.planes import refine
 from passerby.sensors.pose import Placement, Transform
 
@@ -76,7 +76,7 @@ class Mounting:
 
     def _from_tf(self, sketch: Sketch, told: Plane, seen: Plane | None, base: str) -> Verdict:
         floor = self.follower.floor
-        if seen is None or floor is None or not (floor.strong or floor.claimed):
+        if seen is None or floor is None or not _outweighs_tf(sketch, floor, told):
             if not _is_sane(told) or sketch.share_beneath(told) > SEEN_THROUGH:
                 return None, None, problems.FLOOR_NOT_FOUND
             return mount_of(told), "tf", problems.tf_unchecked(base, mount_of(told))
@@ -130,6 +130,14 @@ def _overrules(sketch: Sketch, floor: Floor, told: Plane) -> bool:
     and a lamp can pass for someone who stands on the ceiling."""
     by_its_looks = replace(floor, stood_on=False) if tilt_between(told, floor.plane) > 90 else floor
     return by_its_looks.strong and sketch.share_on(floor.plane) > _LEAST_FLOOR_SHARE
+
+
+def _outweighs_tf(sketch: Sketch, floor: Floor, told: Plane) -> bool:
+    """With the floor out of view, a wall or the ceiling can look just like one. So a plane at
+    quite another angle than TF's must have someone on it, unless the view refutes TF."""
+    if floor.claimed or floor.stood_on or tilt_between(told, floor.plane) < 45:
+        return floor.claimed or floor.strong
+    return floor.strong and (not could_be_floor(told) or sketch.share_beneath(told) > 0.02)
 
 
 def _is_sane(plane: Plane) -> bool:

@@ -94,7 +94,7 @@ def mount_of(plane: Plane) -> Mount:
 
 def tilt_between(one: Plane, other: Plane) -> float:
     """In degrees."""
-    return math.degrees(math.acos(max(-1, min(1, one[:3] @ other[:3]))))
+    return math.degrees(math.acos(max(-1.0, min(1.0, float(one[:3] @ other[:3])))))
 
 
 def alike(one: Plane, other: Plane) -> bool:
