@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV := .venv
-export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
+export PATH := $(CURDIR)/$(VENV)/bin:$(CURDIR)/.tools/bin:$(PATH)
 
 PUBLIC_BASE := $(shell sed -n 's/^ARG BASE_IMAGE=//p' Dockerfile)
 LOCAL_BASE := passerby-base:bookworm
@@ -41,6 +41,7 @@ test: setup  ## Lint, types, layering, and the tests that need no server
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+	@scripts/conda-install actionlint actionlint
 	$(VENV)/bin/pytest -m "not system"
 
 test-system: setup  ## The tests that need a browser, PCL, Docker or sshd
@@ -48,6 +49,7 @@ test-system: setup  ## The tests that need a browser, PCL, Docker or sshd
 	@command -v docker >/dev/null || scripts/apt-install docker.io
 	@docker compose version >/dev/null 2>&1 || command -v docker-compose >/dev/null || scripts/apt-install docker-compose
 	@scripts/apt-install libpcl-dev mmdebstrap openssh-client openssh-server shellcheck
+	@scripts/conda-install weed seaweedfs
 	$(VENV)/bin/pytest -m system
 
 setup: $(VENV)/kernels.done

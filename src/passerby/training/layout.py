@@ -9,6 +9,9 @@ SPLITS = ("train", "validation", "test")
 PARAMETERS = Path("params.yaml")
 RECORDINGS = Path("data/simulated")
 FEATURES = Path("data/features")
+OWN_RECORDINGS = Path("data/recordings")
+OWN_SPLITS = Path("data/splits.csv")
+OWN_FEATURES = Path("data/own_features")
 UNGATED_MODEL = Path("data/ungated/depth.onnx")
 MODEL = Path("models/depth.onnx")
 
@@ -33,3 +36,8 @@ def recordings(*splits: str) -> list[Path]:
             raise PasserbyError(f"{RECORDINGS / split}: no recordings. Run `dvc repro`.")
         found += folders
     return found
+
+
+def own_recordings(split: str) -> list[Path]:
+    """The user's labelled recordings in `train` or `test`."""
+    return []

@@ -1,0 +1,1 @@
+"""From any input to a recording whose labels a person has accepted."""

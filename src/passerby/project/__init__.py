@@ -1,0 +1,1 @@
+"""A training project in a folder of the user's."""
