@@ -14,8 +14,8 @@ def add_commands(commands: Commands) -> None:
         description="Print one JSON line for each frame, with the people in it.",
     )
     add_input(detect)
+    add_model(detect)
     add = detect.add_argument
-    add("--model", type=Path, metavar="ONNX", help="default: the bundled model")
     add("--min-score", type=float, metavar="S", help="0 to 1; default: the model's threshold")
     add("--track", action="store_true", help="follow people, with ids and velocities")
     add("--picture", type=Path, metavar="PATH", help="draw the result: .png, .gif or .webp")
@@ -51,6 +51,10 @@ def add_input(command: ArgumentParser) -> None:
         action=BooleanOptionalAction,
         help="the images have left and right swapped, as libfreenect2's do",
     )
+
+
+def add_model(command: ArgumentParser) -> None:
+    command.add_argument("--model", type=Path, metavar="ONNX", help="default: the bundled model")
 
 
 def mount_numbers(text: str) -> tuple[float, ...]:
