@@ -1,4 +1,4 @@
-"""Commands that put a release on a robot."""
+"""Commands that make a release, and put it on a robot."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
@@ -7,15 +7,22 @@ from passerby.cli.arguments import Commands
 
 
 def add_commands(commands: Commands) -> None:
-    release = _command(commands, "release", "make a folder that holds the image with a model")
+    release = _command(commands, "release", "gate the project's model, tag it, and pack its image")
     add = release.add_argument
-    add("version", metavar="VERSION", help="such as 1.2.0")
-    add("--model", type=Path, metavar="ONNX", help="default: the bundled model")
+    add("version", metavar="VERSION", help="such as 1.2.0, whose git tag is v1.2.0")
+    add("--bundled", action="store_true", help="passerby's own model: needs no project, no tag")
     add("--output", type=Path, metavar="FOLDER", help="default: releases/VERSION")
-    add("--from", dest="earlier", type=Path, metavar="RELEASE", help="change only its model")
+    add("--rebuild", action="store_true", help="even if an earlier release has the same code")
     add("--base-image", metavar="IMAGE", help="default: the public Python image")
     add("--wheelhouse", type=Path, metavar="FOLDER", help="wheels, in place of a package index")
     add("--platform", help="such as linux/arm64; default: this machine's")
+
+    diff = _command(commands, "diff", "show the figures beside a commit's; fail if a gate has")
+    add = diff.add_argument
+    add("revision", metavar="COMMIT", nargs="?", default="HEAD", help="default: HEAD")
+    add("--plot", type=Path, metavar="PNG", help="draw both DET curves")
+
+    _command(commands, "bundle", "in passerby's checkout, ship a model that could be released")
 
     deploy = _command(commands, "deploy", "put a release on a robot, or leave it as it was")
     deploy.add_argument("release", type=Path, metavar="RELEASE", help="a release's folder")
