@@ -54,10 +54,54 @@ stages:
       - data/features: {push: false}
       - reports/coverage.json: {cache: false}
 
+  validate_own:
+    cmd: python -m passerby.pipelines validate_own
+    deps:
+      - data/recordings
+      - ${code}/pipelines/validate_own.py
+      - ${code}/training/admission.py
+      - ${code}/training/audit.py
+      - ${code}/training/label_rules.py
+      - ${code}/training/splits.py
+      - ${code}/recordings/folder.py
+      - ${code}/recordings/image.py
+      - ${code}/recordings/labels.py
+      - ${code}/sensors/camera.py
+      - ${code}/sensors/camera_file.py
+    params: [validate, own.split_by, own.test_share]
+    outs:
+      - data/splits.csv: {cache: false, persist: true}  # so that no recording is ever moved
+      - reports/own_labels.json: {cache: false}
+
+  featurize_own:
+    cmd: python -m passerby.pipelines featurize_own
+    deps:
+      - data/recordings
+      - reports/own_labels.json
+      - ${code}/pipelines/featurize_own.py
+      - ${code}/training/own_samples.py
+      - ${code}/training/samples.py
+      - ${code}/alternatives
+      - ${code}/depth
+      - ${code}/recordings/folder.py
+      - ${code}/recordings/image.py
+      - ${code}/recordings/labels.py
+      - ${code}/sensors/camera.py
+      - ${code}/sensors/camera_file.py
+    params:
+      - detector
+      - detectors.${detector}.depth.candidates
+      - detectors.${detector}.depth.screen
+      - detectors.${detector}.depth.descriptor
+      - featurize
+    outs:
+      - data/own_features: {push: false, persist: true}  # only what is new is featurized
+
   train:
     cmd: python -m passerby.pipelines train
     deps:
       - data/features
+      - data/own_features
       - data/simulated/validation
       - ${code}/pipelines/train.py
       - ${code}/study/learners.py
@@ -68,6 +112,7 @@ stages:
       - ${code}/training/graph.py
       - ${code}/training/margins.py
       - ${code}/training/net
+      - ${code}/training/own_samples.py
       - ${code}/training/screening.py
       - ${code}/training/matching.py
       - ${code}/training/samples.py
@@ -79,7 +124,7 @@ stages:
       - ${code}/recordings/labels.py
       - ${code}/sensors/camera.py
       - ${code}/sensors/camera_file.py
-    params: [detector, "detectors.${detector}", featurize, train, protocol]
+    params: [detector, "detectors.${detector}", featurize, own.share, own.max_weight, train, protocol]
     outs:
       - data/ungated/depth.onnx
       - reports/training.json: {cache: false}
@@ -89,6 +134,8 @@ stages:
     deps:
       - data/ungated/depth.onnx
       - data/simulated/test
+      - data/recordings
+      - reports/own_labels.json
       - ${code}/pipelines/evaluate.py
       - ${code}/training/evaluation.py
       - ${code}/training/matching.py

@@ -53,6 +53,12 @@ validate:
   min_support_points: 1
   min_posture_share: 0.02
 
+own:  # your recordings, in data/recordings
+  share: 0.25  # of what training sees
+  max_weight: 20  # simulated frames that one of yours may count as
+  split_by: recording  # or day
+  test_share: 0.3
+
 detector: cascade  # or paper
 detectors:
   cascade:
@@ -173,5 +179,7 @@ gate:
   max_default_fppi: 0.1
   min_standing_accuracy: 0.98
   min_squatting_accuracy: 0.98
+  min_own_recall: 0.7  # these two apply once you have test recordings
+  max_own_default_fppi: 0.3
   max_p99_ms: 33  # a frame at 30 Hz
   min_speedup: 10

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
-from support import PARAMETERS
+
+VERDICTS = "reports/verdicts.json"
 
 
 @pytest.mark.system
@@ -18,7 +19,7 @@ def test_the_report_is_whole_in_a_browser_and_fetches_nothing(trained, tmp_path)
         page.goto(alone.as_uri())
         widths = page.eval_on_selector_all("img", "all => all.map(image => image.naturalWidth)")
         assert "every gate passed" in page.inner_text("h1")
-        assert page.locator("#gates .passed").count() == len(dict(PARAMETERS.gate))
+        assert page.locator("#gates .passed").count() == len(trained.read(VERDICTS)["verdicts"])
         assert "voxels" in page.inner_text("#timing")
     assert len(widths) == 5  # the curve, two misses and two false positives
     assert min(widths) > 300

@@ -87,7 +87,12 @@ def test_each_choice_exports_and_detects(
     parameters = plan.parameters("only", PARAMETERS)
     monkeypatch.chdir(tmp_path)
     recording = copy_example(layout.RECORDINGS / "validation" / "shop")
-    featurize(recording, layout.FEATURES, parameters.chosen.depth, parameters.featurize)
+    featurize(
+        recording,
+        layout.FEATURES / recording.parent.name,
+        parameters.chosen.depth,
+        parameters.featurize,
+    )
     shutil.copytree(layout.FEATURES / "validation", layout.FEATURES / "train")
 
     model = tmp_path / "model.onnx"

@@ -29,7 +29,8 @@ def posts(seed, count=400):
 
 @pytest.fixture(scope="module")
 def net():
-    return fit_net(posts(0), CELL_M, SETTINGS, np.random.default_rng(0))
+    samples = posts(0)
+    return fit_net(samples, np.ones(len(samples)), CELL_M, SETTINGS, np.random.default_rng(0))
 
 
 def glance(net, patches):

@@ -11,7 +11,10 @@ from passerby.training import layout
 from passerby.training.gates import read_verdicts
 from passerby.training.parameters import Parameters, read_parameters
 
-STAGES = ("simulate", "validate", "featurize", "train", "evaluate", "benchmark", "gate", "export")
+STAGES = (
+    *("simulate", "validate", "featurize", "validate_own", "featurize_own"),
+    *("train", "evaluate", "benchmark", "gate", "export"),
+)
 
 
 def main() -> int:

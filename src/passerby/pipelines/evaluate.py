@@ -1,4 +1,6 @@
-"""Run the model on the test recordings."""
+"""Run the model on the simulated test recordings, and apart from them on the user's."""
+
+from pathlib import Path
 
 from prefect import flow
 
@@ -13,9 +15,18 @@ from passerby.training.parameters import read_parameters
 @flow
 def evaluate() -> None:
     parameters, model = read_parameters(), layout.UNGATED_MODEL
-    outcome = judge_model(model, layout.recordings("test"), parameters.protocol, fan_out)
-    evaluation = Evaluation(model, outcome, parameters.protocol.fppi, parameters.evaluate)
+
+    def evaluated(recordings: list[Path]) -> Evaluation:
+        outcome = judge_model(model, recordings, parameters.protocol, fan_out)
+        return Evaluation(model, outcome, parameters.protocol.fppi, parameters.evaluate)
+
+    evaluation = evaluated(layout.recordings("test"))
+    figures = evaluation.figures()
     with atomically(layout.EVALUATION) as folder:
         evaluation.write_details(folder)
+        if recordings := layout.own_recordings("test"):
+            own = evaluated(recordings)
+            own.write_details(folder / "own")
+            figures |= own.own_figures()
     write_text(layout.DET_CURVE, evaluation.det_curve().to_csv(index=False))
-    write_json(layout.ACCURACY, evaluation.figures())
+    write_json(layout.ACCURACY, figures)

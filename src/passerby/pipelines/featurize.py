@@ -2,13 +2,14 @@
 
 from functools import partial
 from math import ceil
+from pathlib import Path
 
 from prefect import flow
 
 from passerby.files import atomically, write_json
 from passerby.pipelines.runtime import fan_out
 from passerby.training import layout, samples
-from passerby.training.parameters import read_parameters
+from passerby.training.parameters import Parameters, read_parameters
 
 
 @flow
@@ -18,13 +19,12 @@ def featurize() -> None:
     for split in map(layout.recordings, layout.SPLITS[:2]):
         recordings += split[: ceil(len(split) * parameters.featurize.recording_share)]
     with atomically(layout.FEATURES) as folder:
-        work = partial(
-            samples.featurize,
-            destination=folder,
-            depth=parameters.chosen.depth,
-            settings=parameters.featurize,
-        )
-        counts = fan_out(work, recordings, "featurize")
+        counts = fan_out(partial(_featurize_one, folder, parameters), recordings, "featurize")
     coverage = samples.summarise_coverage(counts)
     write_json(layout.COVERAGE, coverage)
     print("{with_candidate} of {people} labelled people have a candidate.".format(**coverage))
+
+
+def _featurize_one(folder: Path, parameters: Parameters, path: Path) -> samples.Coverage:
+    split = folder / path.parent.name
+    return samples.featurize(path, split, parameters.chosen.depth, parameters.featurize)

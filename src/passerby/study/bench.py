@@ -25,8 +25,11 @@ _PIPELINE = Path("dvc.yaml")
 _MEASURING = ("evaluate", "benchmark")
 _TRAINING = ("featurize", "train")
 _CODE = "code"
+# The study is of simulated data alone, so these are empty here.
+_UNUSED = (layout.OWN_RECORDINGS, layout.OWN_FEATURES, layout.OWN_LABEL_COUNTS)
 _OWN_FILES = {
     ".gitignore": f"/{_CODE}\n/data\n/.prefect\n",
+    str(layout.OWN_LABEL_COUNTS): "{}\n",
     ".dvcignore": "__pycache__/\n*.so\n.*.partial/\n",
     ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
     ".dvc/config": "[core]\nanalytics = false\ncheck_update = false\n"
@@ -44,6 +47,7 @@ def inputs(trains: bool, code: str) -> Iterator[Path]:
     own = stages(trains).values()
     outs = [out for stage in own for out in stage["outs"]]
     made = {out if isinstance(out, str) else next(iter(out)) for out in outs}
+    made.update(map(str, _UNUSED))
     for dependency in sorted({dep for stage in own for dep in stage["deps"]} - made):
         yield Path(dependency.replace("${code}", code))
 
@@ -57,7 +61,8 @@ class Bench:
         self._parameters = yaml.safe_dump(content, sort_keys=False)
         for name, text in _OWN_FILES.items():
             write_text(FOLDER / name, text)
-        (FOLDER / layout.RECORDINGS).parent.mkdir(parents=True)
+        for empty in (layout.OWN_RECORDINGS, layout.OWN_FEATURES):
+            (FOLDER / empty).mkdir(parents=True)
         (FOLDER / layout.RECORDINGS).symlink_to(layout.RECORDINGS.absolute())
         (FOLDER / _CODE).symlink_to(Path(code).absolute())
         self._reset(trains=True)

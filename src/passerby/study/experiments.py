@@ -21,7 +21,7 @@ from passerby.training.parameters import Parameters
 RESULTS = Path("reports/study")
 _FINGERPRINT = "inputs.sha256"
 _KEPT = (layout.UNGATED_MODEL, layout.ACCURACY, layout.DET_CURVE, layout.TIMING, layout.STEP_TIMES)
-_NOT_READ = {"code", "workers", "simulate", "validation", "detectors", "gate"}
+_NOT_READ = {"code", "workers", "simulate", "validation", "own", "detectors", "gate"}
 
 
 def run_study(base: Parameters, server: Callable[[], AbstractContextManager[None]]) -> str:

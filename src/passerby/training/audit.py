@@ -20,6 +20,8 @@ _ABOVE_FLOOR_M = 0.15
 
 @dataclass(frozen=True)
 class Audit:
+    path: Path
+    split: str
     rows: pd.DataFrame  # of labels.csv
     images: pd.DataFrame  # that have a row and some reading
 
@@ -27,7 +29,6 @@ class Audit:
 def audit(path: Path, settings: ValidateSettings) -> Audit:
     recording = open_recording(path)
     rows = _read_table(path / "labels.csv")
-    rows["split"] = path.parent.name
     rows["has_image"] = rows.frame.isin(recording.images)
     support = _Support(recording.camera, path, settings)
     counts, images = {}, []
@@ -35,11 +36,11 @@ def audit(path: Path, settings: ValidateSettings) -> Audit:
         depth = recording.frame(int(number)).depth
         if depth.min() != depth.max():  # blank frames are alike without being copies
             digest = hashlib.sha256(depth.tobytes()).hexdigest()
-            images.append((str(recording.images[int(number)]), path.parent.name, digest))
+            images.append((str(recording.images[int(number)]), digest))
         for row in group[~group.nobody & ~(group.occlusion >= IGNORED_OCCLUSION)].itertuples():
             counts[row.Index] = support(depth, row.x, row.y, row.height)
     rows["support"] = pd.Series(counts, dtype=float)
-    return Audit(rows, pd.DataFrame(images, columns=["file", "split", "digest"]))
+    return Audit(path, path.parent.name, rows, pd.DataFrame(images, columns=["file", "digest"]))
 
 
 def _read_table(path: Path) -> pd.DataFrame:

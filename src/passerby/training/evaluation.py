@@ -17,6 +17,8 @@ from passerby.recordings.opening import open_recording
 from passerby.training.matching import Outcome
 from passerby.training.parameters import EvaluateSettings
 
+_OWN_FIGURES = ("recall", "log_average_miss_rate", "default_recall", "default_fppi")
+
 
 class Evaluation:
     """Recall is at `fppi` false positives per image, unless it is called default."""
@@ -31,24 +33,30 @@ class Evaluation:
         self._people = people.assign(
             found=people.score >= self._threshold, range=np.hypot(people.x, people.y)
         )
-        self._reasonable = self._people[people.occlusion <= settings.reasonable_occlusion]
+        self._reasonable = self._people[~(people.occlusion > settings.reasonable_occlusion)]
 
     def figures(self) -> dict[str, float | None]:
         """A figure is None where the test recordings have nobody to measure it on."""
         reasonable = self._reasonable
         found = reasonable[reasonable.found]
         standing, squatting = (found[found.posture == name] for name in POSTURES[:2])
+        miss_rate = self._outcome.log_average_miss_rate()
         return {
             "recall": _share(self._people.found),
             "reasonable_recall": _share(reasonable.found),
             "far_recall": _share(reasonable.found[reasonable.range.between(*self._settings.far_m)]),
             "squatting_recall": _share(reasonable.found[reasonable.posture == "squatting"]),
-            "log_average_miss_rate": round(self._outcome.log_average_miss_rate(), 4),
+            "log_average_miss_rate": round(miss_rate, 4) if len(self._people) else None,
             "default_recall": _share(self._people.score >= self._default_threshold),
             "default_fppi": round(self._outcome.fppi(self._default_threshold), 4),
             "standing_accuracy": _share(standing.said == "standing"),
             "squatting_accuracy": _share(squatting.said == "squatting"),
         }
+
+    def own_figures(self) -> dict[str, float | None]:
+        """Those that a few hundred of the user's frames can measure."""
+        figures = self.figures()
+        return {f"own_{name}": figures[name] for name in _OWN_FIGURES}
 
     def det_curve(self) -> pd.DataFrame:
         fppi = np.logspace(-2.5, 0.5, 61)

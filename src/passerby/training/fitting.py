@@ -13,7 +13,7 @@ import onnx
 from passerby.errors import PasserbyError
 from passerby.files import sha256
 from passerby.model import Metadata
-from passerby.training import layout
+from passerby.training import layout, own_samples
 from passerby.training.classifier import fit_classifier
 from passerby.training.graph import classifier_graph, save_model, side_by_side
 from passerby.training.matching import FanOut, judge_model
@@ -50,15 +50,18 @@ def train_model(
     """Opens no test recording. Returns what was chosen, and how it does on validation."""
     train, validation = (sorted(layout.FEATURES.glob(f"{s}/*.npz")) for s in layout.SPLITS[:2])
     classes = CLASSES if parameters.chosen.classes == "postures" else TWO_CLASSES
-    fitted = _fit(train, validation, classes, parameters, learner)
+    own = own_samples.feature_files()
+    fitted = _fit(train, own, validation, classes, parameters, learner)
     used = parameters.model_dump(include={"featurize", "train", "protocol"})
     used |= parameters.chosen.model_dump()
+    if own:
+        used |= parameters.own.model_dump(include={"share", "max_weight"})
     metadata = Metadata(
         task="depth",
         settings=parameters.chosen.depth.model_dump(exclude_defaults=True),
         classes=classes,
         threshold=0,
-        data_sha256=sha256(*train, *validation),
+        data_sha256=sha256(*train, *own, *validation),
         parameters_sha256=hashlib.sha256(json.dumps(used, sort_keys=True).encode()).hexdigest(),
     )
     # The threshold is found by running the graph as the robot will.
@@ -76,6 +79,7 @@ def train_model(
 
 def _fit(
     train: list[Path],
+    own_files: list[Path],
     validation: list[Path],
     classes: Sequence[str],
     parameters: Parameters,
@@ -83,15 +87,19 @@ def _fit(
 ) -> Fitted:
     random = np.random.default_rng(parameters.train.seed)
     screen, net_settings, net = parameters.chosen.depth.screen, parameters.train.net, None
+    own = Samples.load(own_files) if own_files else None
     if screen:
         # The net is too sure of frames that it has seen for the SVM to learn its errors there.
         held_out = train[:: net_settings.held_out_every]
         if not (seen := [file for file in train if file not in held_out]):
             raise PasserbyError("the cascade needs two training recordings or more. Add some.")
-        net, train = fit_screen(Samples.load(seen), screen, net_settings, random), held_out
+        own_seen = None
+        if own:
+            own_seen, own = own_samples.hold_out(own, net_settings.held_out_every)
+        mixed = own_samples.mix(seen, own_seen, parameters.own)
+        net, train = fit_screen(*mixed, screen, net_settings, random), held_out
 
-    def prepare(files: list[Path], split: str) -> Samples:
-        samples = Samples.load(files)
+    def prepare(samples: Samples, split: str) -> Samples:
         samples = samples[samples.classes != UNCLEAR]
         if screen and net:
             samples = screen_samples(net, samples, screen)
@@ -101,7 +109,13 @@ def _fit(
                 raise PasserbyError(f"no {split} candidate is of class '{name}'. Add recordings.")
         return samples
 
+    samples, weights = own_samples.mix(train, own, parameters.own)
+    # Repeated rows weigh the same with every learner, and in its draws of rows.
+    repeats = np.diff(np.rint(np.cumsum(weights)), prepend=0).astype(int)
     fitted = learner(
-        prepare(train, "training"), prepare(validation, "validation"), parameters.chosen, random
+        prepare(samples[np.repeat(np.arange(len(samples)), repeats)], "training"),
+        prepare(Samples.load(validation), "validation"),
+        parameters.chosen,
+        random,
     )
     return replace(fitted, graph=side_by_side(net, fitted.graph)) if net else fitted

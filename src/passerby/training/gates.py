@@ -27,10 +27,13 @@ class Verdict:
 
 
 def judge(figures: Mapping[str, float | None], limits: GateSettings) -> list[Verdict]:
-    """A figure that could not be measured fails."""
+    """A figure that could not be measured fails. With no test recordings of the user's own, the
+    gates on them do not apply."""
     verdicts = []
     for name, limit in limits:
         side, figure = name.split("_", 1)
+        if figure.startswith("own_") and "own_recall" not in figures:
+            continue
         value = figures.get(figure)
         passed = value is not None and (value >= limit if side == "min" else value <= limit)
         bound = "at least" if side == "min" else "at most"

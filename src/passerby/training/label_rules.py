@@ -22,9 +22,15 @@ logging.getLogger(ProgressBarsConfig.__module__).setLevel(logging.WARNING)  # IN
 Rules = dict[str, tuple[Any, str]]
 
 
-def check_labels(audits: Sequence[Audit], settings: ValidateSettings) -> dict[str, Any]:
-    """Raise if a rule is broken; otherwise count what the labels hold."""
-    rows = pd.concat([audit.rows for audit in audits], ignore_index=True)
+def check_labels(
+    audits: Sequence[Audit], settings: ValidateSettings, own: bool = False
+) -> dict[str, Any]:
+    """Raise if a rule is broken; otherwise count what the labels hold.
+
+    The user's `own` recordings need no balance of postures, since simulation supplies that.
+    """
+    splits = layout.OWN_SPLIT_NAMES if own else layout.SPLITS
+    rows = pd.concat([audit.rows.assign(split=audit.split) for audit in audits], ignore_index=True)
     rows["where"] = rows.file + ", row " + rows.row.astype(str)
     rows["rows_of_frame"] = rows.groupby(["file", "frame"]).row.transform("size").where(rows.nobody)
     people = rows[~rows.nobody].assign(
@@ -33,11 +39,11 @@ def check_labels(audits: Sequence[Audit], settings: ValidateSettings) -> dict[st
     )
     counted = people[~(people.occlusion >= IGNORED_OCCLUSION)]
     counts = pd.crosstab(counted.split, counted.posture)
-    counts = counts.reindex(index=layout.SPLITS, columns=POSTURES, fill_value=0)
+    counts = counts.reindex(index=splits, columns=POSTURES, fill_value=0)
     problems = [
         *_broken(rows, _row_rules()),
         *_broken(people, _person_rules(settings)),
-        *_broken(_balance(counts), _balance_rules(settings)),
+        *(() if own else _broken(_balance(counts), _balance_rules(settings))),
         *_broken(_sharing(audits), _split_rules()),
     ]
     if problems:
@@ -45,8 +51,8 @@ def check_labels(audits: Sequence[Audit], settings: ValidateSettings) -> dict[st
         raise PasserbyError("\n".join([*problems[:_SHOWN], *more]))
     frames = rows.drop_duplicates(["file", "frame"]).split.value_counts()
     return {
-        split: {"frames": int(frames[split]), **counts.loc[split].to_dict()}
-        for split in layout.SPLITS
+        split: {"frames": int(frames.get(split, 0)), **counts.loc[split].to_dict()}
+        for split in splits
     }
 
 
@@ -133,11 +139,10 @@ def _balance_rules(settings: ValidateSettings) -> Rules:
 
 def _sharing(audits: Sequence[Audit]) -> pd.DataFrame:
     """Recordings by name and frames by content, each with a twin in another split if it has one."""
-    recordings = [audit.rows.iloc[0] for audit in audits]
-    folders = [(row.file.removesuffix("/labels.csv"), row.split) for row in recordings]
-    named = [(folder, split, folder.rpartition("/")[2]) for folder, split in folders]
+    named = [(str(audit.path), audit.split, audit.path.name) for audit in audits]
     tables = [pd.DataFrame(named, columns=["file", "split", "digest"])]
-    table = pd.concat(tables + [audit.images for audit in audits], ignore_index=True)
+    tables += [audit.images.assign(split=audit.split) for audit in audits]
+    table = pd.concat(tables, ignore_index=True)
     first = table.groupby("digest")[["file", "split"]].transform("first")
     return table.assign(where=table.file, twin=first.file.where(first.split != table.split))
 
@@ -152,6 +157,8 @@ def _split_rules() -> Rules:
 
 
 def _broken(table: pd.DataFrame, rules: Rules) -> Iterator[str]:
+    if table.empty:  # as when every frame shows nobody
+        return
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("labels").add_dataframe_asset("table")

@@ -1,10 +1,12 @@
 """Where a training project keeps things, relative to its own folder. `dvc.yaml` agrees."""
 
+import json
 from pathlib import Path
 
 from passerby.errors import PasserbyError
 
 SPLITS = ("train", "validation", "test")
+OWN_SPLIT_NAMES = ("train", "test")
 
 PARAMETERS = Path("params.yaml")
 RECORDINGS = Path("data/simulated")
@@ -16,6 +18,7 @@ UNGATED_MODEL = Path("data/ungated/depth.onnx")
 MODEL = Path("models/depth.onnx")
 
 LABEL_COUNTS = Path("reports/labels.json")
+OWN_LABEL_COUNTS = Path("reports/own_labels.json")
 COVERAGE = Path("reports/coverage.json")
 TRAINING = Path("reports/training.json")
 ACCURACY = Path("reports/accuracy.json")
@@ -39,5 +42,6 @@ def recordings(*splits: str) -> list[Path]:
 
 
 def own_recordings(split: str) -> list[Path]:
-    """The user's labelled recordings in `train` or `test`."""
-    return []
+    """The user's labelled recordings in `train` or `test`, as they were last checked."""
+    names = json.loads(OWN_LABEL_COUNTS.read_bytes()).get(split, {}).get("recordings", [])
+    return [OWN_RECORDINGS / name for name in names]

@@ -89,7 +89,7 @@ def judge_model(
 
 def _table(parts: Sequence[list[dict[str, Any]]], columns: list[str]) -> pd.DataFrame:
     table = pd.DataFrame([row for part in parts for row in part], columns=columns)
-    return table.astype({"score": float})
+    return table.astype(dict.fromkeys(_PLACE[2:], float))
 
 
 def _judge_recording(

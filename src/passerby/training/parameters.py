@@ -20,6 +20,13 @@ class ValidateSettings(Settings):
     min_posture_share: Share
 
 
+class OwnSettings(Settings):
+    share: float = Field(ge=0, lt=1)
+    max_weight: float = Field(ge=1)
+    split_by: Literal["recording", "day"]
+    test_share: float = Field(gt=0, lt=1)
+
+
 class FeaturizeSettings(Settings):
     recording_share: float = Field(gt=0, le=1)
     person_within_m: PositiveFloat
@@ -142,6 +149,8 @@ class GateSettings(Settings):
     max_default_fppi: float = Field(ge=0)
     min_standing_accuracy: Share
     min_squatting_accuracy: Share
+    min_own_recall: Share
+    max_own_default_fppi: float = Field(ge=0)
     max_p99_ms: PositiveFloat
     min_speedup: float = Field(ge=0)
 
@@ -151,6 +160,7 @@ class Parameters(Settings):
     workers: PositiveInt | None
     simulate: SimulationSettings
     validation: ValidateSettings = Field(alias="validate")
+    own: OwnSettings
     detector: str
     detectors: dict[str, DetectorSettings]
     featurize: FeaturizeSettings

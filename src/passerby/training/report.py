@@ -3,6 +3,8 @@
 import base64
 import io
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -16,9 +18,7 @@ from passerby.training.gates import Verdict, read_json
 
 
 def write_report(verdicts: Sequence[Verdict], fppi: float) -> None:
-    details = read_json(layout.EVALUATION / "details.json")
-    for picture in (*details["misses"], *details["false_positives"]):
-        picture["uri"] = _data_uri("webp", (layout.EVALUATION / picture["file"]).read_bytes())
+    own = layout.EVALUATION / "own"
     curve = _svg(det_figure({"this model": pd.read_csv(layout.DET_CURVE)}))
     pages = Environment(
         loader=PackageLoader("passerby.training"), autoescape=True, undefined=StrictUndefined
@@ -29,9 +29,17 @@ def write_report(verdicts: Sequence[Verdict], fppi: float) -> None:
         fppi=fppi,
         curve=_data_uri("svg+xml", curve),
         steps=read_json(layout.STEP_TIMES)["steps"],
-        **details,
+        simulated=_details(layout.EVALUATION),
+        own=_details(own) if own.exists() else None,
     )
     write_text(layout.REPORT, page)
+
+
+def _details(folder: Path) -> Any:
+    details = read_json(folder / "details.json")
+    for picture in (*details["misses"], *details["false_positives"]):
+        picture["uri"] = _data_uri("webp", (folder / picture["file"]).read_bytes())
+    return details
 
 
 def det_figure(curves: Mapping[str, pd.DataFrame]) -> Figure:

@@ -84,7 +84,7 @@ def featurize(
         parts.append(part)
         people += sum(not label.ignored for label in labels)
     samples = Samples.join(parts)
-    with atomically(destination / path.parent.name / f"{path.name}.npz") as partial:
+    with atomically(destination / f"{path.name}.npz") as partial:
         np.savez(partial, **vars(samples))
     return Coverage(len(parts), len(samples), people, int(np.sum(samples.classes > NOBODY)))
 

@@ -19,9 +19,14 @@ _PATCHES_AT_ONCE = 256
 
 
 def fit_screen(
-    samples: Samples, screen: ScreenSettings, settings: NetSettings, random: np.random.Generator
+    samples: Samples,
+    importance: NDArray[np.floating],
+    screen: ScreenSettings,
+    settings: NetSettings,
+    random: np.random.Generator,
 ) -> onnx.ModelProto:
-    return net_graph(fit_net(samples, screen.cell_m, settings, random), samples.patches.shape[1:])
+    net = fit_net(samples, importance, screen.cell_m, settings, random)
+    return net_graph(net, samples.patches.shape[1:])
 
 
 def screen_samples(graph: onnx.ModelProto, samples: Samples, screen: ScreenSettings) -> Samples:

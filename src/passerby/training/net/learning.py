@@ -21,10 +21,14 @@ _EXACT_ENOUGH_M = 0.05
 
 
 def fit_net(
-    samples: Samples, cell_m: float, settings: NetSettings, random: np.random.Generator
+    samples: Samples,
+    importance: NDArray[np.floating],
+    cell_m: float,
+    settings: NetSettings,
+    random: np.random.Generator,
 ) -> Net:
     """Draws each patch in proportion to how wrong the net last was about it, plus a floor, so
-    that the steps go to the hard negatives and not to bare walls."""
+    that the steps go to the hard negatives and not to bare walls, and to its `importance`."""
     start, noise = jax.random.split(jax.random.key(random.integers(2**31)))
     weights = initial_weights(samples.patches.shape[1:], settings, start)
     schedule = optax.warmup_cosine_decay_schedule(
@@ -47,7 +51,7 @@ def fit_net(
     errors, state = np.full(len(samples), 0.5), optimiser.init(weights)
 
     def draw(*shape: int) -> NDArray[np.intp]:
-        chances = (floor + errors) * usable
+        chances = (floor + errors) * usable * importance
         return random.choice(len(samples), shape, p=chances / chances.sum())
 
     starts = range(0, settings.steps, _STEPS_PER_DRAW)

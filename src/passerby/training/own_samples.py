@@ -1,0 +1,69 @@
+"""The samples of the user's recordings: made once for each, and weighed against simulated ones."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+import passerby
+from passerby.files import sha256
+from passerby.training import layout
+from passerby.training.parameters import OwnSettings, Parameters
+from passerby.training.samples import Samples, featurize
+
+_CODE = ("alternatives", "depth", "recordings", "sensors")
+_BLOCK = 100  # candidates, which is a few frames
+
+
+def keep_current(parameters: Parameters) -> list[tuple[Path, Path]]:
+    """Removes outdated features. Returns each recording that has none, with the folder for them.
+
+    That folder is named by all that shapes the features, so one that exists is right.
+    """
+    package = Path(passerby.__file__).parent
+    code = [file for name in _CODE for file in sorted((package / name).rglob("*.py"))]
+    method = sha256(*code, package / "training/samples.py")
+    method += parameters.chosen.depth.model_dump_json() + parameters.featurize.model_dump_json()
+    folders = {
+        path: layout.OWN_FEATURES / _digest(path, method) for path in layout.own_recordings("train")
+    }
+    layout.OWN_FEATURES.mkdir(parents=True, exist_ok=True)
+    for outdated in set(layout.OWN_FEATURES.iterdir()) - set(folders.values()):
+        shutil.rmtree(outdated)
+    return [(path, folder) for path, folder in folders.items() if not any(folder.glob("*.npz"))]
+
+
+def _digest(recording: Path, method: str) -> str:
+    images = sorted(recording.glob("depth/[!.]*"))
+    content = sha256(recording / "camera.yaml", recording / "labels.csv", *images)
+    names = [recording.name, *(image.name for image in images)]
+    return hashlib.sha256(repr((method, content, names)).encode()).hexdigest()[:24]
+
+
+def featurize_one(parameters: Parameters, job: tuple[Path, Path]) -> None:
+    featurize(*job, parameters.chosen.depth, parameters.featurize)
+
+
+def feature_files() -> list[Path]:
+    return sorted(layout.OWN_FEATURES.glob("*/*.npz"), key=lambda file: file.name)
+
+
+def hold_out(samples: Samples, every: int) -> tuple[Samples, Samples]:
+    """The rest, and one block of frames in `every`: a whole recording may be too much to spare."""
+    held = np.arange(len(samples)) // _BLOCK % every == every - 1
+    return samples[~held], samples[held]
+
+
+def mix(
+    simulated: Sequence[Path], own: Samples | None, settings: OwnSettings
+) -> tuple[Samples, NDArray[np.floating]]:
+    """All the samples, and how many times each counts."""
+    samples = Samples.load(simulated)
+    if not (own and settings.share):
+        return samples, np.ones(len(samples))
+    weight = settings.share / (1 - settings.share) * len(samples) / len(own)
+    weights = np.repeat([1, min(weight, settings.max_weight)], [len(samples), len(own)])
+    return Samples.join([samples, own]), weights

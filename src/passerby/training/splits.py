@@ -1,0 +1,148 @@
+"""Which of the user's recordings are trained on and which are tested on.
+
+`data/splits.csv` remembers every choice, so new data never moves a recording.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from passerby.errors import PasserbyError
+from passerby.files import sha256, write_text
+from passerby.recordings.labels import read_rows
+from passerby.recordings.opening import open_recording
+from passerby.training import layout
+from passerby.training.parameters import OwnSettings
+
+_COLUMNS = ("recording", "split", "day", "first_image")
+_NAME = re.compile(r"\w[\w .+-]*")  # never a formula to a spreadsheet
+_EARLIEST_STAMP = 1e9  # a clock that counts from boot tells no day
+_LATEST_STAMP = 1e10
+
+
+@dataclass(frozen=True)
+class Entry:
+    recording: str
+    split: str
+    day: str
+    first_image: str  # a digest, by which a renamed recording is known
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A recording that is here now. Its entry has no split yet."""
+
+    entry: Entry
+    frames: int
+    has_people: bool
+
+
+def labelled_recordings() -> list[Path]:
+    """Those with nothing but proposals are left out."""
+    labelled = []
+    for path in sorted(layout.OWN_RECORDINGS.glob("[!.]*")):
+        if path.suffix == ".dvc" and path.is_file():
+            continue
+        if not (path / "camera.yaml").is_file():
+            raise PasserbyError(
+                f"{path}: not a recording, as it has no camera.yaml. "
+                f"Move it out, and `passerby import` it to {layout.OWN_RECORDINGS}/NAME."
+            )
+        if not _NAME.fullmatch(path.name):
+            raise PasserbyError(f"{path}: an awkward name. Use letters, digits and dashes.")
+        if (path / "labels.csv").exists() and any(read_rows(path / "labels.csv")):
+            labelled.append(path)
+        else:
+            print(f"{path} has no accepted labels, so it is left out.")
+    return labelled
+
+
+def describe(path: Path) -> Entry:
+    recording = open_recording(path)
+    stamps = [stamp for stamp, _ in recording.moments.values() if stamp is not None]
+    dated = stamps and _EARLIEST_STAMP < min(stamps) < _LATEST_STAMP
+    day = date.fromtimestamp(min(stamps)).isoformat() if dated else ""
+    return Entry(path.name, "", day, f"sha-{sha256(next(iter(recording.images.values())))[:16]}")
+
+
+def assign(ledger: Sequence[Entry], arrivals: Sequence[Arrival], by: OwnSettings) -> list[Entry]:
+    """The arrivals' entries, in order, and then those of recordings that have gone."""
+    known = [_earlier(arrival.entry, ledger) for arrival in arrivals]
+    gone = [entry for entry in ledger if entry not in known]
+    entries = [
+        replace(arrival.entry, split=old.split, day=arrival.entry.day or old.day)
+        if old
+        else arrival.entry
+        for arrival, old in zip(arrivals, known, strict=True)
+    ]
+    # Those with nobody come last, or they would claim their whole day for training.
+    for index in sorted(range(len(arrivals)), key=lambda index: not arrivals[index].has_people):
+        entry = entries[index]
+        if not entry.split:
+            split = _of_its_day(entry, entries + gone) if by.split_by == "day" else None
+            split = split or _neediest(arrivals[index], arrivals, entries, by.test_share)
+            entries[index] = replace(entry, split=split)
+    return entries + gone
+
+
+def _earlier(entry: Entry, ledger: Sequence[Entry]) -> Entry | None:
+    """Content counts before the name. A row that was typed in has only a name."""
+
+    def likeness(old: Entry) -> tuple[bool, bool]:
+        named = old.recording == entry.recording.lower()
+        return old.first_image == entry.first_image or (named and not old.first_image), named
+
+    return max((old for old in ledger if any(likeness(old))), key=likeness, default=None)
+
+
+def _of_its_day(entry: Entry, others: Sequence[Entry]) -> str | None:
+    if not entry.day:
+        raise PasserbyError(
+            f"{layout.OWN_RECORDINGS / entry.recording}: no stamp in frames.csv tells its day. "
+            f"Give it a row in {layout.OWN_SPLITS}, or set own.split_by to recording."
+        )
+    taken = {other.split for other in others if other.day == entry.day}
+    return next((split for split in ("test", "train") if split in taken), None)
+
+
+def _neediest(
+    new: Arrival, arrivals: Sequence[Arrival], entries: Sequence[Entry], test_share: float
+) -> str:
+    """A recording with nobody in it is there to cure false positives, so it is trained on."""
+    frames = dict.fromkeys(layout.OWN_SPLIT_NAMES, 0)
+    for arrival, entry in zip(arrivals, entries, strict=True):
+        if entry.split and arrival.has_people:
+            frames[entry.split] += arrival.frames
+    if not (new.has_people and frames["train"]):
+        return "train"
+    wanted = test_share * (sum(frames.values()) + new.frames)
+    return "test" if not frames["test"] or frames["test"] + new.frames / 2 < wanted else "train"
+
+
+def read_ledger() -> list[Entry]:
+    path, ledger = layout.OWN_SPLITS, list[Entry]()
+    for line, row in read_rows(path, _COLUMNS[:2], _COLUMNS[2:]) if path.exists() else ():
+        entry = Entry(**row)
+        if entry.split not in layout.OWN_SPLIT_NAMES or not _NAME.fullmatch(entry.recording):
+            raise PasserbyError(f"{path}, row {line}: give a recording's name, and train or test.")
+        if any(_contradicts(entry, other) for other in ledger):
+            raise PasserbyError(f"{path}, row {line}: {entry.recording} again. Keep one row.")
+        ledger.append(entry)
+    return ledger
+
+
+def _contradicts(one: Entry, other: Entry) -> bool:
+    """Two recordings may have had the same name, one after the other."""
+    same = len({one.first_image, other.first_image} - {""}) < 2
+    return same and one.recording == other.recording and one.split != other.split
+
+
+def write_ledger(entries: Sequence[Entry]) -> None:
+    text = io.StringIO()
+    rows = sorted(set(map(astuple, entries)))
+    csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *rows])
+    write_text(layout.OWN_SPLITS, text.getvalue())
