@@ -1,7 +1,9 @@
 # ${code} is the package's folder, from params.yaml. Each stage lists the code that shapes its result.
+# What git ignores and has `cache: false` stays on this machine, and a clone makes it again.
+# With `push: false`, `dvc pull` would fail for want of it.
 stages:
   simulate:
-    cmd: python -m passerby.pipelines simulate
+    cmd: sh ${code}/pipelines/stage.sh simulate
     deps:
       - ${code}/pipelines/simulate.py
       - ${code}/simulation
@@ -11,10 +13,10 @@ stages:
       - ${code}/sensors/camera.py
     params: [simulate]
     outs:
-      - data/simulated: {push: false}
+      - data/simulated: {cache: false}
 
   validate:
-    cmd: python -m passerby.pipelines validate
+    cmd: sh ${code}/pipelines/stage.sh validate
     deps:
       - data/simulated
       - ${code}/pipelines/validate.py
@@ -30,7 +32,7 @@ stages:
       - reports/labels.json: {cache: false}
 
   featurize:
-    cmd: python -m passerby.pipelines featurize
+    cmd: sh ${code}/pipelines/stage.sh featurize
     deps:
       - data/simulated/train
       - data/simulated/validation
@@ -51,11 +53,11 @@ stages:
       - detectors.${detector}.depth.descriptor
       - featurize
     outs:
-      - data/features: {push: false}
+      - data/features: {cache: false}
       - reports/coverage.json: {cache: false}
 
   validate_own:
-    cmd: python -m passerby.pipelines validate_own
+    cmd: sh ${code}/pipelines/stage.sh validate_own
     deps:
       - data/recordings
       - ${code}/pipelines/validate_own.py
@@ -74,7 +76,7 @@ stages:
       - reports/own_labels.json: {cache: false}
 
   featurize_own:
-    cmd: python -m passerby.pipelines featurize_own
+    cmd: sh ${code}/pipelines/stage.sh featurize_own
     deps:
       - data/recordings
       - reports/own_labels.json
@@ -95,10 +97,10 @@ stages:
       - detectors.${detector}.depth.descriptor
       - featurize
     outs:
-      - data/own_features: {push: false, persist: true}  # only what is new is featurized
+      - data/own_features: {cache: false, persist: true}  # only what is new is featurized
 
   train:
-    cmd: python -m passerby.pipelines train
+    cmd: sh ${code}/pipelines/stage.sh train
     deps:
       - data/features
       - data/own_features
@@ -130,7 +132,7 @@ stages:
       - reports/training.json: {cache: false}
 
   evaluate:
-    cmd: python -m passerby.pipelines evaluate
+    cmd: sh ${code}/pipelines/stage.sh evaluate
     deps:
       - data/ungated/depth.onnx
       - data/simulated/test
@@ -156,7 +158,7 @@ stages:
 
   # Timings stay out of git, so that a new clone is never gated on another machine's.
   benchmark:
-    cmd: python -m passerby.pipelines benchmark
+    cmd: sh ${code}/pipelines/stage.sh benchmark
     deps:
       - data/ungated/depth.onnx
       - data/simulated/test
@@ -172,11 +174,11 @@ stages:
       - ${code}/sensors/camera_file.py
     params: ["detectors.${detector}.depth", benchmark]
     outs:
-      - reports/timing.json: {push: false}
-      - reports/steps.json: {push: false}
+      - reports/timing.json: {cache: false}
+      - reports/steps.json: {cache: false}
 
   gate:
-    cmd: python -m passerby.pipelines gate
+    cmd: sh ${code}/pipelines/stage.sh gate
     deps:
       - data/ungated/depth.onnx
       - reports/accuracy.json
@@ -194,7 +196,7 @@ stages:
       - reports/report.html
 
   export:
-    cmd: python -m passerby.pipelines export
+    cmd: sh ${code}/pipelines/stage.sh export
     deps:
       - data/ungated/depth.onnx
       - reports/verdicts.json
