@@ -1,6 +1,7 @@
 """Running a subcommand, and how mistakes are reported."""
 
 import argparse
+import keyword
 import os
 import sys
 from collections.abc import Sequence
@@ -28,8 +29,10 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
+    command = options.pop("command")
+    module = f"{command}_" if keyword.iskeyword(command) else command
     try:
-        import_module(f"passerby.cli.{options.pop('command')}").run(**options)
+        import_module(f"passerby.cli.{module}").run(**options)
     except BrokenPipeError:  # the reader has had enough, as `head` does
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141

@@ -1,1 +1,1 @@
-"""From any input to a recording whose labels a person has accepted."""
+"""From any input to a recording, and from proposed labels to accepted ones."""

@@ -15,6 +15,15 @@ from passerby.recordings.labels import Label, format_labels
 from passerby.sensors.camera import Camera
 from passerby.sensors.pose import Pose
 
+FRAMES_HEADER = "frame,stamp,x,y,yaw_deg\n"
+
+
+def format_moment(number: int, stamp: float | None, odometry: Pose | None) -> str:
+    """A row of `frames.csv`."""
+    pose = (odometry.x, odometry.y, odometry.yaw_deg) if odometry else (None, None, None)
+    cells = ("" if value is None else f"{value:.6f}" for value in (stamp, *pose))
+    return f"{number},{','.join(cells)}\n"
+
 
 class RecordingWriter:
     """A context manager. Images and stamps are on disk as they come, and labels at the end."""
@@ -32,7 +41,7 @@ class RecordingWriter:
             self._table = (self.path / "frames.csv").open("w", encoding="utf-8", buffering=1)
         except OSError as error:
             raise PasserbyError(f"{path}: {error.strerror}. Give another folder.") from None
-        self._table.write("frame,stamp,x,y,yaw_deg\n")
+        self._table.write(FRAMES_HEADER)
 
     def add(
         self,
@@ -47,13 +56,11 @@ class RecordingWriter:
                 f"{self.path}: the image is {depth.dtype} of shape {depth.shape}. "
                 f"Give uint16 in the camera's unit, of shape {self._shape}."
             )
-        pose = (odometry.x, odometry.y, odometry.yaw_deg) if odometry else (None, None, None)
-        cells = ("" if value is None else f"{value:.6f}" for value in (stamp, *pose))
         number = self.frames
         self.frames += 1
         try:
             # The row goes first: a row with no image is harmless, and the reverse loses a stamp.
-            self._table.write(f"{number},{','.join(cells)}\n")
+            self._table.write(format_moment(number, stamp, odometry))
             with atomically(self.path / "depth" / f"{number:06}.png") as partial:
                 write_depth(partial, depth)
         except OSError as error:

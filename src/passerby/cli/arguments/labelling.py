@@ -30,7 +30,13 @@ def add_commands(commands: Commands) -> None:
     )
     label.add_argument("recording", type=Path, metavar="RECORDING", help="as `import` made it")
     add = label.add_mutually_exclusive_group().add_argument
-    add("--pictures", action="store_true", help="draw the frames that wait, to check them by")
+    add(
+        "--pictures",
+        nargs="*",
+        type=frame_range,
+        metavar="FRAMES",
+        help="draw frames with their labels, to check them by; default: those that wait",
+    )
     for option, job in (
         ("--accept", "accept these frames' proposals, such as 3 5-9, or all"),
         ("--nobody", "label these frames as free of people, whatever is proposed"),

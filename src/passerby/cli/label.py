@@ -1,0 +1,99 @@
+"""`passerby label`."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from passerby.cli.progress import name_frames, say, say_what_waits, writing_to
+from passerby.errors import PasserbyError
+from passerby.labelling import gallery, labelcloud, proposals, workplace
+from passerby.labelling.sheet import read_accepted
+from passerby.recordings.folder import Recording
+
+
+def run(
+    recording: Path,
+    pictures: Sequence[range] | None,
+    accept: Sequence[range] | None,
+    nobody: Sequence[range] | None,
+    to_labelcloud: bool,
+    from_labelcloud: bool,
+    folder: Path | None,
+    prefer: str | None,
+) -> None:
+    if prefer and not from_labelcloud:
+        raise PasserbyError("--prefer is for reading back. Give --from-labelcloud with it.")
+    opened = workplace.open_for_labels(recording)
+    folder = folder or workplace.default_folder(recording)
+    with workplace.alone_in(recording), writing_to(recording):
+        if pictures is not None:
+            _draw(opened, pictures, folder)
+        elif to_labelcloud:
+            labelcloud.write_folder(opened, folder)
+            say(f"Open it with `cd {shlex.quote(str(folder))} && labelCloud`.")
+            say("Moving on from a frame accepts it. Then read them back with --from-labelcloud.")
+        else:
+            if from_labelcloud:
+                _read_back(opened, folder, prefer)
+            elif chosen := accept or nobody:
+                _accept(opened, _frames(opened, chosen), empty=bool(nobody))
+            else:
+                _list(opened)
+            say_what_waits(opened)
+
+
+def _frames(recording: Recording, ranges: Sequence[range]) -> list[int]:
+    """A range may have gaps, where frames were skipped."""
+    for span in ranges:
+        if not any(frame in span for frame in recording.images):
+            name = span[0] if span[0] == span[-1] else f"from {span[0]} to {span[-1]}"
+            raise PasserbyError(
+                f"{recording.path}: has no frame {name}. Run this with no option to list them."
+            )
+    return [frame for frame in recording.images if any(frame in span for span in ranges)]
+
+
+def _list(recording: Recording) -> None:
+    for frame, people in proposals.read_waiting(recording).items():
+        described = (f"{p.posture} at ({p.x:.1f}, {p.y:z.1f})" for p in people)
+        print(f"{frame}: {', '.join(described) or 'nobody'}")
+
+
+def _draw(recording: Recording, ranges: Sequence[range], folder: Path) -> None:
+    labels = proposals.read_waiting(recording)
+    if ranges:
+        labels |= read_accepted(recording.path)
+        labels = {frame: labels.get(frame, []) for frame in _frames(recording, ranges)}
+    if not labels:
+        say("No proposal waits. `--pictures all` draws the accepted labels.")
+        return
+    place = gallery.draw(recording, labels, folder)
+    say(f"Drew {len(labels)} of {len(recording)} frames in {place}.")
+
+
+def _accept(recording: Recording, frames: list[int], empty: bool) -> None:
+    accepted, waiting = read_accepted(recording.path), proposals.read_waiting(recording)
+    unlabelled = [frame for frame in frames if frame not in accepted]
+    labels = {f: [] if empty else waiting[f] for f in unlabelled if empty or f in waiting}
+    proposals.accept(recording.path, labels)
+    if kept := [frame for frame in frames if frame in accepted]:
+        say(f"Labelled already, and left so: {name_frames(kept)}. Edit labels.csv to change that.")
+    if labels:
+        say(f"{'Nobody is in' if empty else 'Accepted'} {name_frames(labels)}.")
+
+
+def _read_back(recording: Recording, folder: Path, prefer: str | None) -> None:
+    outcome = labelcloud.read_folder(recording, folder, prefer)
+    say(f"Accepted {name_frames(outcome.accepted) if outcome.accepted else 'nothing new'}.")
+    for frame in outcome.left_open:
+        say(
+            f"Frame {frame} is unchanged and was the last one open, so it may not have been "
+            f"checked. If it is right, use --accept {frame}."
+        )
+    if outcome.newer_in_csv:
+        say(f"Left as labels.csv has it now: {name_frames(outcome.newer_in_csv)}.")
+    if outcome.conflicts:
+        raise PasserbyError(
+            f"{recording.path / 'labels.csv'}: {name_frames(outcome.conflicts)} changed both here "
+            "and in labelCloud. Choose with --prefer csv or --prefer labelcloud."
+        )
