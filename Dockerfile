@@ -10,8 +10,8 @@ RUN cd /checkout && mkdir -p wheelhouse /parts/package /parts/kernels /parts/pin
     && grep -f /tmp/names requirements.txt > /parts/pins/all.txt \
     && cp --parents setup.py src/passerby/*/kernels/*.py src/passerby/*/kernels/*.pxd /parts/kernels \
     && mv src/passerby/bundled /parts/models \
-    && rm -r src/passerby/release/context \
-    && cd src/passerby && rm -r pipelines simulation study training && cd ../.. \
+    && (cd src/passerby \
+        && rm -rf release/context labelling pipelines project promotion simulation study training) \
     && cp -RL src/passerby /parts/package && cp LICENSE NOTICE /parts/package/passerby \
     && python3 -m compileall -q --invalidation-mode unchecked-hash -d /opt/passerby/lib /parts/package \
     && chmod -R a+rX /parts

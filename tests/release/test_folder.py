@@ -1,5 +1,3 @@
-import gzip
-import hashlib
 import io
 import shutil
 import subprocess
@@ -8,19 +6,16 @@ import tarfile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from release import images
 
 from passerby.cli.main import main
 from passerby.errors import PasserbyError
 from passerby.release.folder import Release, open_release, write_release
-from passerby.release.image import Image, pack
 from passerby.release.making import with_model
 
 
 def image_of(*contents):
-    layers = [pack({"file": content}) for content in contents]
-    digests = [f"sha256:{hashlib.sha256(layer).hexdigest()}" for layer in layers]
-    config = {"architecture": "amd64", "config": {}, "rootfs": {"diff_ids": digests}}
-    return Image(config, tuple(map(gzip.compress, layers)))
+    return images.image_of(*({"file": content} for content in contents))
 
 
 RELEASE = Release("1.0", image_of(b"base", b"libraries", b"model"))

@@ -1,31 +1,34 @@
 """`passerby release`."""
 
+import re
 import sys
 from pathlib import Path
 
-from passerby.errors import PasserbyError
-from passerby.model import BUNDLED, Model
-from passerby.release.folder import check_destination, open_release, write_release
-from passerby.release.making import MODEL, new_image, try_out, with_model
+from passerby.release.bundled import release_bundled
+from passerby.release.folder import check_destination
+from passerby.release.making import RELEASES, Order
 
 
 def run(
     version: str,
-    model: Path | None,
+    bundled: bool,
     output: Path | None,
-    earlier: Path | None,
+    rebuild: bool,
     base_image: str | None,
     wheelhouse: Path | None,
     platform: str | None,
 ) -> None:
-    output = output or Path("releases", version)
-    check_destination(output, version)
-    if earlier and (base_image or wheelhouse or platform or not model):
-        raise PasserbyError("--from only changes the model. Give --model, and no build options.")
-    weights = Model(model or BUNDLED / MODEL, "depth").path.read_bytes()
-    image = open_release(earlier).image if earlier else new_image(base_image, wheelhouse, platform)
-    release = with_model(image, weights, version)
-    try_out(release)
-    write_release(output, release, {MODEL: weights})
-    print(f"Release {version}, for {image.architecture}, passed its self-test.", file=sys.stderr)
-    print(output)
+    version = re.sub(r"^v(?=\d)", "", version)  # as its tag is written
+    order = Order(version, output or RELEASES / version, rebuild, base_image, wheelhouse, platform)
+    check_destination(order.output, version)
+    if bundled:
+        release_bundled(order)
+    else:
+        from passerby.promotion.project import require_project
+
+        require_project()  # before the training libraries, which a user with none may lack
+        from passerby.promotion.releasing import release_project
+
+        release_project(order)
+    print(f"Release {version} is made, and passed its self-test.", file=sys.stderr)
+    print(order.output)

@@ -1,15 +1,30 @@
 """Building the image from this package, whether it is installed or in a checkout."""
 
+import hashlib
+import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from passerby.errors import PasserbyError
+from passerby.files import sha256
 
-_PACKAGE = Path(__file__).parents[1]
-_CONTEXT = Path(__file__).with_name("context")  # in git, links to the checkout's own files
+PACKAGE = Path(__file__).parents[1]
+MODEL = "depth.onnx"
+_CONTEXT = Path("release/context")  # in git, links to the checkout's own files
+# The Dockerfile removes the same from a checkout.
+_NOT_IN_IMAGE = {
+    "labelling",
+    "pipelines",
+    "project",
+    "promotion",
+    "simulation",
+    "study",
+    "training",
+}
 
 
 def docker(*arguments: str | Path, failure: str, quiet: bool = True) -> str:
@@ -52,12 +67,29 @@ def build_image(
         )
 
 
+def code_digest(package: Path = PACKAGE) -> str:
+    """Of all that a build reads of the package but the model: code, recipe and pins."""
+    sources = (path for path in _sources(package) if path != Path("bundled", MODEL))
+    listing = "".join(f"{sha256(package / path)} {path}\n" for path in sorted(sources))
+    return hashlib.sha256(os.fsencode(listing)).hexdigest()
+
+
+def _sources(package: Path) -> Iterator[Path]:
+    for path in package.rglob("[!.]*"):
+        name = path.relative_to(package)
+        compiled = path.suffix == ".so" or "__pycache__" in name.parts
+        if path.is_file() and not compiled and name.parts[0] not in _NOT_IN_IMAGE:
+            yield name
+
+
 def _lay_out_checkout(folder: Path, wheelhouse: Path | None) -> None:
     """As much of one as the Dockerfile reads."""
-    compiled = shutil.ignore_patterns("__pycache__", "*.so")
-    shutil.copytree(_CONTEXT, folder, ignore=compiled, dirs_exist_ok=True)
+    for name in _sources(PACKAGE):
+        is_context = name.is_relative_to(_CONTEXT)
+        copy = folder / (name.relative_to(_CONTEXT) if is_context else "src/passerby" / name)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(PACKAGE / name, copy)
     (folder / "setup.py.in").rename(folder / "setup.py")  # named so as not to be a module
-    shutil.copytree(_PACKAGE, folder / "src/passerby", ignore=compiled)
     if wheelhouse:
         if not any(wheelhouse.glob("*.whl")):
             raise PasserbyError(f"{wheelhouse}: holds no wheels. Check the path.")

@@ -4,7 +4,7 @@ import os
 import re
 import tarfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import ConfigDict, Field
@@ -19,6 +19,13 @@ VERSION_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"  # it becomes part of the
 IMAGE, MANIFEST, CHECKSUMS = "image.tar", "manifest.json", "SHA256SUMS"
 
 
+class Build(Settings):
+    """What an image was built from."""
+
+    code_sha256: str | None = None
+    base_image: str | None = None  # None is the Dockerfile's own
+
+
 class Manifest(Settings):
     model_config = ConfigDict(extra="ignore")  # a later passerby may say more of a release
 
@@ -26,12 +33,14 @@ class Manifest(Settings):
     version: str = Field(pattern=VERSION_PATTERN)
     architecture: str
     image_digest: str
+    build: Build = Build()
 
 
 @dataclass(frozen=True)
 class Release:
     version: str
     image: Image
+    build: Build = field(default_factory=Build)
 
 
 def check_destination(path: Path, version: str) -> None:
@@ -50,7 +59,10 @@ def write_release(path: Path, release: Release, attachments: Mapping[str, bytes]
     check_destination(path, release.version)
     image = release.image
     manifest = Manifest(
-        version=release.version, architecture=image.architecture, image_digest=image.digest
+        version=release.version,
+        architecture=image.architecture,
+        image_digest=image.digest,
+        build=release.build,
     )
     with atomically(path) as partial:
         partial.mkdir()
@@ -76,7 +88,7 @@ def open_release(path: Path) -> Release:
         raise _changed(path / IMAGE, "is not an image's archive") from None
     if image.digest != manifest.image_digest:
         raise _changed(path / IMAGE, "is not the image that the manifest names")
-    return Release(manifest.version, image)
+    return Release(manifest.version, image, manifest.build)
 
 
 def _verify(folder: Path) -> None:

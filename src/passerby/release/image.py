@@ -5,13 +5,14 @@ import hashlib
 import io
 import json
 import tarfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 _OCI = "application/vnd.oci.image"
 _GZIP_MAGIC = b"\x1f\x8b"
+_WHITEOUT, _OPAQUE = ".wh.", ".wh..wh..opq"  # how a layer removes a path, or all in a folder
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,24 @@ class Image:
     def top_files(self) -> dict[str, bytes]:
         with tarfile.open(fileobj=io.BytesIO(self.layers[-1])) as layer:
             return {each.name: _read(layer, each.name) for each in layer if each.isfile()}
+
+    def files(self, wanted: Callable[[str], object]) -> dict[str, bytes]:
+        """The regular files that a container would see, of those whose paths are `wanted`."""
+        seen: dict[str, bytes] = {}
+        for content in self.layers:
+            added = {}
+            with tarfile.open(fileobj=io.BytesIO(content)) as layer:
+                for member in layer:
+                    path = PurePosixPath(member.name)
+                    if path.name.startswith(_WHITEOUT):
+                        gone = path.parent
+                        if path.name != _OPAQUE:
+                            gone /= path.name.removeprefix(_WHITEOUT)
+                        seen = {n: c for n, c in seen.items() if not Path(n).is_relative_to(gone)}
+                    elif member.isfile() and wanted(str(path)):
+                        added[str(path)] = _read(layer, member)
+            seen |= added
+        return seen
 
     def with_top(self, files: Mapping[str, bytes], labels: Mapping[str, str]) -> "Image":
         """The last layer is replaced by one that holds `files`."""
@@ -96,7 +115,7 @@ def pack(files: Mapping[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def _read(archive: tarfile.TarFile, name: str) -> bytes:
+def _read(archive: tarfile.TarFile, name: str | tarfile.TarInfo) -> bytes:
     member = archive.extractfile(name)
     if member is None:
         raise KeyError(name)

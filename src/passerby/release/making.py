@@ -1,24 +1,86 @@
 """From a model and a version to a release."""
 
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from passerby.errors import PasserbyError
-from passerby.release.building import build_image, docker
-from passerby.release.folder import Release
+from passerby.release.bom import bill_of_materials
+from passerby.release.building import MODEL, PACKAGE, build_image, code_digest, docker
+from passerby.release.folder import MANIFEST, Build, Manifest, Release, open_release
 from passerby.release.image import Image
 from passerby.release.service import CONFINEMENT
+from passerby.settings import read_yaml
 
-MODEL = "depth.onnx"
+RELEASES = Path("releases")
+CARD, BOM = "model-card.md", "bom.cdx.json"
 _MODEL_IN_IMAGE = f"opt/passerby/lib/passerby/bundled/{MODEL}"
 
 
-def new_image(base: str | None, wheelhouse: Path | None, platform: str | None) -> Image:
+@dataclass(frozen=True)
+class Order:
+    """What the user has asked for."""
+
+    version: str
+    output: Path
+    rebuild: bool = False
+    base_image: str | None = None
+    wheelhouse: Path | None = None
+    platform: str | None = None
+
+
+def make_release(order: Order, model: bytes, last: str | None = None) -> Release:
+    """On the image of an earlier release with the same code, at best that of version `last`."""
+    code = code_digest()
+    earlier = None if order.rebuild else _same_code(order, code, last)
+    if earlier:
+        print(f"The code is that of {earlier.version}, so only the model is new.", file=sys.stderr)
+        image, build = earlier.image, earlier.build
+    else:
+        image, build = _new_image(order), Build(code_sha256=code, base_image=order.base_image)
+        if code_digest() != code:
+            raise PasserbyError(f"{PACKAGE}: changed during the build. Run the command again.")
+    release = replace(with_model(image, model, order.version), build=build)
+    try_out(release)
+    return release
+
+
+def attachments(release: Release, model: bytes, card: str) -> dict[str, bytes]:
+    """The folder's files, beside the image."""
+    return {MODEL: model, CARD: card.encode(), BOM: bill_of_materials(release).encode()}
+
+
+def _same_code(order: Order, code: str, last: str | None) -> Release | None:
+    wanted = order.platform.split("/")[:2][-1] if order.platform else _own_architecture()
+    paths = {
+        path for each in (RELEASES, order.output.parent) for path in each.glob(f"*/{MANIFEST}")
+    }
+    fitting = []
+    for path in paths:
+        with suppress(PasserbyError):  # not every manifest.json is a release's
+            manifest = read_yaml(path, Manifest)
+            same_base = order.base_image in (None, manifest.build.base_image)
+            if manifest.build.code_sha256 == code and manifest.architecture == wanted and same_base:
+                fitting.append((manifest.version == last, path.stat().st_mtime, path.parent))
+    for *_, folder in sorted(fitting, reverse=True):
+        try:
+            return open_release(folder)
+        except PasserbyError as error:
+            print(f"Its image is not used: {error}", file=sys.stderr)
+    return None
+
+
+def _own_architecture() -> str:
+    return docker("version", "--format={{.Server.Arch}}", failure="Docker does not answer.")
+
+
+def _new_image(order: Order) -> Image:
     with _scratch() as (tag, archive):
-        build_image(tag, base, wheelhouse, platform)
+        build_image(tag, order.base_image, order.wheelhouse, order.platform)
         docker("save", f"--output={archive}", tag, failure="the image could not be saved.")
         return Image.from_archive(archive)
 

@@ -59,7 +59,7 @@ def _split(change: str) -> tuple[str, str]:
     key, equals, value = change.partition("=")
     keys = [*(field for field in NodeSettings.model_fields if field != "model"), "network"]
     if key == "model":
-        raise PasserbyError("a robot's model is its release's. See `passerby release --model`.")
+        raise PasserbyError("a robot's model is its release's. Deploy another release.")
     if not equals or key not in (*keys, *_ENVIRONMENT):
         raise PasserbyError(
             f"{change!r} is no setting. Write KEY=VALUE, with one of these keys:\n"

@@ -1,0 +1,94 @@
+"""Whether the project's model is the gated outcome of what is committed."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from passerby.errors import PasserbyError
+from passerby.promotion import store
+from passerby.release import git
+from passerby.release.building import PACKAGE, code_digest
+from passerby.release.making import RELEASES
+from passerby.training import layout
+from passerby.training.gates import read_json, read_verdicts, require_passed
+
+# They differ on each machine, which is gated on its own timings.
+_TIMED = {layout.TIMING, layout.STEP_TIMES, layout.VERDICTS, layout.REPORT}
+_NAMES_SHOWN = 3
+
+
+def gated_model(code: Path) -> bytes:
+    if layout.VERDICTS.exists():  # first, since a failed gate leaves dvc.lock stale as well
+        require_passed(read_verdicts())
+    _require_versioned_recordings()
+    require_committed()
+    if code.resolve() != PACKAGE.resolve() and code_digest(code) != code_digest():
+        raise PasserbyError(
+            f"{code}: is not the code that is running, {PACKAGE}. Use the project's own passerby."
+        )
+    model = layout.MODEL.read_bytes() if layout.MODEL.is_file() else b""
+    if hashlib.sha256(model).hexdigest() != read_json(layout.VERDICTS)["model_sha256"]:
+        raise PasserbyError(f"{layout.MODEL}: is not the model that was gated. Run `dvc repro`.")
+    _require_fresh()
+    return model
+
+
+def require_committed() -> None:
+    scope = "--", ".", f":(exclude){RELEASES}"
+    listed = (
+        git.git("diff", "--name-only", "--relative", "-z", "HEAD", *scope),
+        git.git("ls-files", "--others", "--exclude-standard", "-z", *scope),
+    )
+    changed = [name for names in listed for name in names.split("\0") if name]
+    if store.LOCK.is_file():
+        same = _untimed(store.LOCK.read_bytes()) == _untimed(git.file_at("HEAD", store.LOCK))
+        changed = [name for name in changed if name != str(store.LOCK)]
+        changed += [] if same else [str(store.LOCK)]
+    if changed:
+        raise PasserbyError(
+            f"{_some(changed)}: not committed, and a release must lead back to a commit. "
+            "Commit, restore or git-ignore each."
+        )
+
+
+def own_recordings() -> list[Path]:
+    return sorted(path for path in layout.OWN_RECORDINGS.glob("[!.]*") if path.is_dir())
+
+
+def pointer_of(recording: Path) -> Path:
+    return recording.with_name(f"{recording.name}.dvc")
+
+
+def _untimed(lock: bytes | None) -> dict[str, Any]:
+    stages = store.lock_stages(lock)
+    for stage in stages.values():
+        for entry in (*stage.get("deps", ()), *stage.get("outs", ())):
+            if Path(entry["path"]) in _TIMED:
+                entry.update(md5=None, size=None)
+    return stages
+
+
+def _require_versioned_recordings() -> None:
+    for recording in own_recordings():
+        if git.file_at("HEAD", pointer_of(recording)) is None:
+            raise PasserbyError(
+                f"{recording}: has no committed .dvc file. Run `dvc add` on it and `dvc repro`, "
+                "and commit."
+            )
+
+
+def _require_fresh() -> None:
+    stale = store.stale()
+    if data := [name.removesuffix(".dvc") for name in stale if name.endswith(".dvc")]:
+        raise PasserbyError(
+            f"{_some(data)}: not the data that was committed. Run `dvc repro` and commit, "
+            "or `dvc pull` to get that data back."
+        )
+    if stale:
+        raise PasserbyError(f"{store.LOCK}: stale for {_some(stale)}. Run `dvc repro`, and commit.")
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
