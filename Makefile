@@ -62,6 +62,7 @@ lock:  ## Pin the dependencies again
 	$(VENV)/bin/uv pip compile --quiet pyproject.toml --all-extras --group dev --universal \
 		--python-version 3.11 --no-header --no-annotate --output-file requirements.txt
 	echo anny==0.6.2 >> requirements.txt
+	echo labelcloud==1.1.1 >> requirements.txt  # GPL: only the tests run its reader and writer
 
 # A compiler, what Open3D links to, and the parts of Python that Debian packs apart.
 system-packages:
