@@ -42,20 +42,21 @@ test: setup  ## Lint, types, layering, and the tests that need no server
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
 	@scripts/conda-install actionlint actionlint
+	actionlint .github/workflows/*.yml src/passerby/project/template/workflow.yml
 	$(VENV)/bin/pytest -m "not system"
 
 test-system: setup  ## The tests that need a browser, PCL, Docker or sshd
 	@command -v chromium google-chrome >/dev/null || scripts/apt-install chromium
 	@command -v docker >/dev/null || scripts/apt-install docker.io
 	@docker compose version >/dev/null 2>&1 || command -v docker-compose >/dev/null || scripts/apt-install docker-compose
-	@scripts/apt-install libpcl-dev mmdebstrap openssh-client openssh-server shellcheck
+	@scripts/apt-install docker-registry libpcl-dev mmdebstrap openssh-client openssh-server shellcheck
 	@scripts/conda-install weed seaweedfs
 	$(VENV)/bin/pytest -m system
 
 setup: $(VENV)/kernels.done
 
-bundle: repro  ## Make the pipeline's model the one that the package ships
-	install -m 644 models/depth.onnx src/passerby/bundled/depth.onnx
+bundle: repro  ## Make the pipeline's model the one that the package ships, if it could be released
+	$(VENV)/bin/passerby bundle
 
 # anny is only read for its mesh, and its own dependencies would bring in PyTorch.
 lock:  ## Pin the dependencies again

@@ -131,7 +131,9 @@ def test_a_model_that_has_not_passed_the_gates_is_refused(refusal, models):
 def test_other_code_than_the_projects_is_refused(refusal, tmp_path):
     edit_yaml(PARAMETERS, {"code": str(tmp_path)})
     commit()
-    assert "is not the code that is running" in refusal()
+    assert "pins another passerby" in refusal()
+    (tmp_path / "__init__.py").touch()
+    assert "differs from the passerby in" in refusal()
 
 
 def test_the_last_model_is_found_by_its_hash_or_else_nothing_is_released(
@@ -207,7 +209,7 @@ def test_bundle_takes_only_a_model_that_could_be_released(passerby, models, monk
     Path("package/__init__.py").touch()
     shutil.copy(models / f"{GOOD}.onnx", bundled)
     edit_yaml(PARAMETERS, {"code": "package"})
-    monkeypatch.setattr(workspace, "PACKAGE", Path("package"))
+    monkeypatch.setattr(workspace, "_require_running", lambda code: None)
     commit()
     assert "simulation alone" in passerby("bundle", status=1)
     shutil.rmtree(RECORDING)

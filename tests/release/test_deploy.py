@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 from containers import docker, run
-from release.robots import PASSERBY, eventually
+from release.robots import eventually
 from support import EXAMPLE
 
 from passerby.model import BUNDLED
@@ -36,11 +36,10 @@ def test_deploy_configure_update_and_roll_back(new_robot, image, make_release, t
 
     model = tmp_path / "retrained.onnx"
     model.write_bytes((BUNDLED / "depth.onnx").read_bytes() + b"\x32\x03new")  # its doc_string
-    run(PASSERBY, "release", "2", "--from", make_release("1"), "--model", model, cwd=tmp_path)
-    said = robot.do("deploy", tmp_path / "releases/2")
+    said = robot.do("deploy", make_release("retrained", model.read_bytes()))
     assert megabytes_sent(said) < model.stat().st_size / 1e6 + 0.1
     assert "(working:" in said
-    robot.assert_runs("2")
+    robot.assert_runs("retrained")
     inside = docker(
         "exec", robot.name, "sha256sum", "/opt/passerby/lib/passerby/bundled/depth.onnx"
     )

@@ -28,6 +28,11 @@ print(json.dumps({
     "pins": sorted(p.stem.lower() for p in libraries.glob("*.dist-info")),
 }))
 """
+LIST_PACKAGES = """
+from importlib.metadata import distributions
+for each in distributions():
+    print(each.name.lower().replace("_", "-"), each.version)
+"""
 
 
 def test_it_holds_only_what_the_node_needs(image):
@@ -83,11 +88,11 @@ def test_an_installed_package_makes_a_release_with_no_checkout(base_image, tmp_p
     for kernel in (ROOT / "src").rglob("*.so"):
         shutil.copy(kernel, site / kernel.relative_to(ROOT / "src"))
     assert not any(path.is_symlink() for path in site.rglob("*"))
-    built_image()  # so that the slow stages are in the cache
+    image = built_image()  # so that the slow stages are in the cache
     start = (
         f"from passerby.cli import main; assert {str(site)!r} in main.__file__; exit(main.main())"
     )
-    options = ["--base-image", base_image, "--wheelhouse", built_wheelhouse()]
+    options = ["--bundled", "--base-image", base_image, "--wheelhouse", built_wheelhouse()]
     installed = os.environ | {"PYTHONPATH": str(site)}
     run(sys.executable, "-c", start, "release", "1.0", *options, cwd=tmp_path, env=installed)
 
@@ -96,6 +101,14 @@ def test_an_installed_package_makes_a_release_with_no_checkout(base_image, tmp_p
     assert open_release(release).image.top_files() == {
         "opt/passerby/lib/passerby/bundled/depth.onnx": (release / "depth.onnx").read_bytes()
     }
+
+    # The bill of materials agrees with what dpkg and Python say in a container.
+    components = json.loads((release / "bom.cdx.json").read_text())["components"]
+    listed = {f"{each['name']} {each['version']}" for each in components if "purl" in each}
+    ask = "run", "--rm", "--network=none"
+    debian = docker(*ask, "--entrypoint=dpkg-query", image, "-Wf", "${Package} ${Version}\\n")
+    python = docker(*ask, "--entrypoint=python3", image, "-c", LIST_PACKAGES)
+    assert listed == {*debian.splitlines(), *python.splitlines()}
 
 
 def test_the_shell_scripts_pass_shellcheck():

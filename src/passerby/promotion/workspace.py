@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from passerby.errors import PasserbyError
+from passerby.project.code import require_installed_code
 from passerby.promotion import store
 from passerby.release import git
 from passerby.release.building import PACKAGE, code_digest
@@ -23,10 +24,7 @@ def gated_model(code: Path) -> bytes:
         require_passed(read_verdicts())
     _require_versioned_recordings()
     require_committed()
-    if code.resolve() != PACKAGE.resolve() and code_digest(code) != code_digest():
-        raise PasserbyError(
-            f"{code}: is not the code that is running, {PACKAGE}. Use the project's own passerby."
-        )
+    _require_running(code)
     model = layout.MODEL.read_bytes() if layout.MODEL.is_file() else b""
     if hashlib.sha256(model).hexdigest() != read_json(layout.VERDICTS)["model_sha256"]:
         raise PasserbyError(f"{layout.MODEL}: is not the model that was gated. Run `dvc repro`.")
@@ -76,6 +74,16 @@ def _require_versioned_recordings() -> None:
                 f"{recording}: has no committed .dvc file. Run `dvc add` on it and `dvc repro`, "
                 "and commit."
             )
+
+
+def _require_running(code: Path) -> None:
+    """The image is built from the code that is running, so the commit must stand for that."""
+    is_another_copy = (code / "__init__.py").is_file() and not code.samefile(PACKAGE)
+    if is_another_copy and code_digest(code) != code_digest():
+        raise PasserbyError(
+            f"{code}: differs from the passerby in {PACKAGE}. Run the one in this project's .venv."
+        )
+    require_installed_code(code)
 
 
 def _require_fresh() -> None:
