@@ -1,26 +1,71 @@
 """Writing that an interruption cannot leave half done, and checksums."""
 
+import errno
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+_PARTIAL = ".partial"
 
 
 @contextmanager
 def atomically(path: Path) -> Iterator[Path]:
-    """Yield a place for a file or folder, which takes `path`'s name only once it is whole."""
-    staging = path.with_name(f".{path.name}.partial")
-    shutil.rmtree(staging, ignore_errors=True)  # what a killed writer left
+    """Yield a place for a file or folder, which takes `path`'s name only once it is whole.
+
+    A writer cannot tell whether an earlier one is dead, or on another machine. So it takes that
+    one's work away, and one that was still alive fails rather than publish a part.
+    """
+    holder = path.with_name(f".{path.name}{_PARTIAL}")
+    staging, replaced = holder / os.urandom(6).hex(), holder / "replaced"
+    new, claim = staging / path.name, staging / f"{path.name}.claim"
     staging.mkdir(parents=True)
     try:
-        yield staging / path.name
-        if path.is_dir() and (staging / path.name).is_dir():
-            path.rename(staging / f"{path.name}.old")
-        (staging / path.name).replace(path)
+        claim.touch()
+        _put_back(replaced, path)
+        for other in set(holder.iterdir()) - {staging}:
+            with suppress(FileNotFoundError):
+                shutil.rmtree(other.rename(staging / f".{other.name}"), ignore_errors=True)
+        yield new
+        outermost = not any(folder.name.endswith(_PARTIAL) for folder in path.parents)
+        if outermost:  # so that a power cut cannot leave the name without the content
+            _flush(*new.rglob("*"), new)
+        if not claim.exists():
+            raise OSError(errno.EBUSY, "Another process is writing it", str(path))
+        if path.is_dir() and new.is_dir():
+            path.rename(replaced)
+        new.replace(path)
+        if outermost:
+            _flush(path.parent)
+        with suppress(FileNotFoundError):
+            replaced.rename(new)
     finally:
+        _put_back(replaced, path)
         shutil.rmtree(staging, ignore_errors=True)
+        with suppress(OSError):
+            holder.rmdir()
+
+
+def _put_back(replaced: Path, path: Path) -> None:
+    """A folder is replaced in two steps, and its writer may have stopped between them."""
+    if replaced.exists() and not path.exists():
+        replaced.rename(path)
+
+
+def _flush(*paths: Path) -> None:
+    for path in paths:
+        with suppress(FileNotFoundError, PermissionError):  # a dangling link, or Windows's folders
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            except OSError as error:
+                if error.errno not in (errno.EINVAL, errno.EBADF):  # not every file system can
+                    raise
+            finally:
+                os.close(descriptor)
 
 
 def write_text(path: Path, text: str) -> None:

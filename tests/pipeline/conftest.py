@@ -5,28 +5,12 @@ import os
 import re
 import shutil
 import subprocess
-import sys
-from contextlib import chdir
+from contextlib import ExitStack, chdir
 from pathlib import Path
 
 import pytest
-from support import PARAMETERS, ROOT, edit_yaml
-
-SIZES = {"train": 12, "validation": 6, "test": 4}
-SMALL = {
-    **{f"simulate.splits.{split}.recordings": count for split, count in SIZES.items()},
-    **{f"simulate.splits.{split}.frames": 14 for split in SIZES},
-    "train.net.steps": 300,
-    "train.net.batch": 48,
-    "train.net.held_out_every": 3,
-    "evaluate.pictures": 2,
-    "benchmark": {"frames": 4, "rounds": 1},
-    # So few frames make a rough model, and a test machine's speed is not under test.
-    "gate": {name: 0 if name.startswith("min") else 1 for name, _ in PARAMETERS.gate},
-    "gate.min_recall": 0.25,
-    "gate.max_default_fppi": 5,
-    "gate.max_p99_ms": 5000,
-}
+from projects import SMALL, environment
+from support import edit_yaml
 
 
 class Project:
@@ -36,10 +20,21 @@ class Project:
     def __truediv__(self, name):
         return self.folder / name
 
+    def start(self, command):
+        """In a process group of its own, so that it can be killed as a whole."""
+        return subprocess.Popen(
+            command.split(),
+            cwd=self.folder,
+            env=environment(),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
+        )
+
     def run(self, command, check=True):
-        environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
         done = subprocess.run(
-            command.split(), cwd=self.folder, env=environment, capture_output=True, text=True
+            command.split(), cwd=self.folder, env=environment(), capture_output=True, text=True
         )
         done.output = done.stdout + done.stderr
         done.stages = re.findall(r"Running stage '(\w+)'", done.output)
@@ -53,19 +48,14 @@ class Project:
         return json.loads((self / name).read_text())
 
     def rewrite(self, name, text):
-        (self / name).unlink()  # DVC's files are links into its cache
         (self / name).write_text(text)
 
 
 def create(folder):
-    (folder / ".dvc").mkdir(parents=True)
-    for name in ("dvc.yaml", "params.yaml", ".dvcignore", ".gitignore", ".dvc/config"):
-        shutil.copy(ROOT / name, folder / name)
-    shutil.copy(ROOT / ".dvc/.gitignore", folder / ".dvc")
-    shutil.copytree(ROOT / "src/passerby", folder / "package")
+    folder.mkdir(exist_ok=True)
     project = Project(folder)
-    project.set(SMALL | {"code": "package"})
-    project.run("git init --quiet")
+    project.run("passerby init .")
+    project.set(SMALL)
     project.run("git config user.name test")
     project.run("git config user.email test@example.org")
     project.run("git add .")
@@ -75,10 +65,13 @@ def create(folder):
 
 @pytest.fixture(scope="package")
 def _server(tmp_path_factory):
-    with chdir(tmp_path_factory.mktemp("prefect")):
-        from passerby.pipelines.runtime import prefect_server
-    with prefect_server():
-        yield
+    """To the stages it is a server of the user's. Its address is returned."""
+    with ExitStack() as stack:
+        with chdir(tmp_path_factory.mktemp("prefect")):
+            from passerby.pipelines.server import prefect_server
+
+            stack.enter_context(prefect_server())
+        yield os.environ["PREFECT_API_URL"]
 
 
 @pytest.fixture(scope="package")

@@ -4,6 +4,9 @@ package is installed."""
 import os
 from pathlib import Path
 
+SCRATCH = Path(".prefect")
+SCHEDULER = "PASSERBY_DASK_SCHEDULER"  # the variable that holds a Dask scheduler's address
+
 # Read on import by libraries that would otherwise report their use.
 os.environ.update(
     DO_NOT_TRACK="1",
@@ -15,4 +18,4 @@ os.environ.update(
 os.environ.setdefault("PREFECT_LOGGING_LEVEL", "CRITICAL")
 if not os.environ.get("PREFECT_API_URL"):
     # A profile in the user's home may name a server, which nobody has asked this project to use.
-    os.environ["PREFECT_HOME"] = str(Path(".prefect").absolute())
+    os.environ["PREFECT_HOME"] = str(SCRATCH.absolute())

@@ -1,12 +1,17 @@
-"""`python -m passerby.pipelines STAGE` runs one stage; `repro` runs DVC and prints the figures;
-`study` runs the experiments in `study.yaml`."""
+"""`python -m passerby.pipelines STAGE` runs one stage; `repro` mends what a crash left, runs DVC
+and prints the figures; `study` runs the experiments in `study.yaml`."""
 
 import argparse
+import errno
+import gc
 import subprocess
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from passerby.errors import PasserbyError
+from passerby.project.code import require_installed_code
+from passerby.project.credentials import keep_credentials_out_of_git
 from passerby.training import layout
 from passerby.training.gates import read_verdicts
 from passerby.training.parameters import Parameters, read_parameters
@@ -23,28 +28,52 @@ def main() -> int:
     stage = parser.parse_args().stage
     try:
         parameters = read_parameters()
-        from passerby.pipelines.runtime import run_flow
-
+        require_installed_code(Path(parameters.code))
+        keep_credentials_out_of_git()
         if stage == "repro":
             return _reproduce()
         if stage == "study":
             return _study(parameters)
-        run_flow(getattr(import_module(f"passerby.pipelines.{stage}"), stage), parameters)
+        _run_stage(stage, parameters)
+    except ModuleNotFoundError as error:
+        message = (
+            f"{sys.executable} lacks {error.name}, which training needs. Activate the project's "
+            "environment, or run `pip install --no-deps -r requirements.txt`."
+        )
     except (PasserbyError, OSError) as error:
-        print(error, file=sys.stderr)
-        return 1
+        message = str(error)
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            message = f"{Path.cwd()}: {error.strerror}. Make room, and run again."
     except KeyboardInterrupt:
         return 130
-    return 0
+    else:
+        return 0
+    print(message, file=sys.stderr)
+    return 1
+
+
+def _run_stage(name: str, parameters: Parameters) -> None:
+    from passerby.pipelines.server import prefect_server
+
+    with prefect_server():
+        gc.disable()  # it would search the libraries for garbage again and again, as they load
+        from passerby.pipelines.runtime import run_flow
+
+        stage = getattr(import_module(f"passerby.pipelines.{name}"), name)
+        gc.freeze()
+        gc.enable()
+        run_flow(stage, parameters)
 
 
 def _reproduce() -> int:
-    from passerby.pipelines.runtime import prefect_server
+    from passerby.project.recovery import set_aside_torn_files
+    from passerby.project.versioning import track
 
-    with prefect_server():  # one for all stages, which spares each its start
-        if status := subprocess.call([sys.executable, "-m", "dvc", "repro"]):
-            return status
-    print("\nOn the simulated test recordings:")
+    for recording in set_aside_torn_files():
+        track(recording)
+    if status := subprocess.call([sys.executable, "-m", "dvc", "repro"]):
+        return status
+    print("\nOn the test recordings, which are simulated unless a figure is named own:")
     for verdict in read_verdicts():
         print(f"  {verdict.figure:24}{verdict.value:8g}   ({verdict.bound} {verdict.limit:g})")
     print(f"Model:  {layout.MODEL.absolute()}\nReport: {layout.REPORT.absolute()}")
@@ -52,7 +81,7 @@ def _reproduce() -> int:
 
 
 def _study(parameters: Parameters) -> int:
-    from passerby.pipelines.runtime import prefect_server
+    from passerby.pipelines.server import prefect_server
     from passerby.study.experiments import RESULTS, run_study
 
     print(f"\n{run_study(parameters, prefect_server)}\nFigures and models: {RESULTS.absolute()}")

@@ -1,58 +1,48 @@
-"""Prefect's part: a server for the run, and work fanned out over processes."""
+"""Prefect's part: a stage's flow, and its work fanned out as tasks.
 
+A task is a thread here that waits for a worker. So no worker has to reach Prefect's server.
+"""
+
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from functools import cache, partial
 from math import ceil
 from typing import Any
 
-from prefect import Flow, Task
+import cloudpickle
+from prefect import Flow, Task, get_client
 from prefect.cache_policies import NO_CACHE
 from prefect.futures import as_completed
-from prefect.settings import PREFECT_API_URL, temporary_settings
-from prefect.task_runners import ProcessPoolTaskRunner
+from prefect.task_runners import ThreadPoolTaskRunner
 from prefect.utilities.annotations import quote
-from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from passerby.errors import PasserbyError
+from passerby.pipelines import SCHEDULER
+from passerby.pipelines.server import LOG
+from passerby.pipelines.workers import Workers, local_workers
 from passerby.training.parameters import Parameters
 
-_MAX_TASKS = 48  # each costs a tenth of a second of bookkeeping
+_MAX_TASKS = 48  # each costs some bookkeeping
 _MAX_DEFAULT_WORKERS = 8
 _RETRIES = 2
-_SERVER_TIMEOUT_S = 180
 
-
-@contextmanager
-def prefect_server() -> Iterator[None]:
-    """The user's server if they name one, or else one on loopback that child processes share."""
-    if os.environ.get("PREFECT_API_URL"):
-        yield
-        return
-    from prefect.server.api.server import SubprocessASGIServer
-
-    os.environ["no_proxy"] = f"127.0.0.1,{os.environ.get('no_proxy') or os.getenv('NO_PROXY', '')}"
-    server = SubprocessASGIServer()
-    server.start(timeout=_SERVER_TIMEOUT_S)
-    os.environ["PREFECT_API_URL"] = server.api_url
-    try:
-        with temporary_settings({PREFECT_API_URL: server.api_url}):
-            yield
-    finally:
-        del os.environ["PREFECT_API_URL"]
-        server.stop()
+_workers: ContextVar[Callable[[], Workers]] = ContextVar("workers")
 
 
 def run_flow(stage: Flow[[], None], parameters: Parameters) -> None:
-    workers = parameters.workers or min(len(os.sched_getaffinity(0)), _MAX_DEFAULT_WORKERS)
-    with prefect_server():
-        stage.with_options(task_runner=ProcessPoolTaskRunner(max_workers=workers))()
+    logging.getLogger("EventsWorker").setLevel(logging.ERROR)  # it warns at each quick exit
+    with _provide_workers(parameters) as threads:
+        _require_server()
+        stage.with_options(task_runner=ThreadPoolTaskRunner(threads))()
 
 
 def fan_out(function: Callable[[Any], Any], items: Sequence[Any], title: str) -> list[Any]:
     """`function` of each item, in order. It may be run again after a fault, so it is idempotent."""
+    workers = _workers.get()()
     task = Task(
         _call,
         name=title,
@@ -63,7 +53,8 @@ def fan_out(function: Callable[[Any], Any], items: Sequence[Any], title: str) ->
     )
     size = ceil(len(items) / _MAX_TASKS)
     batches = [items[start : start + size] for start in range(0, len(items), size)]
-    futures = [task.submit(quote(partial(_apply, function, batch))) for batch in batches]
+    works = (cloudpickle.dumps((function, batch)) for batch in batches)
+    futures = [task.submit(quote(partial(workers, work))) for work in works]
     with tqdm(desc=title, total=len(items), unit="recording") as progress:
         for future in as_completed(futures):
             progress.update(len(future.result()))
@@ -74,6 +65,31 @@ def _call(work: Any) -> list[Any]:
     return list(work())
 
 
-def _apply(function: Callable[[Any], Any], batch: Sequence[Any]) -> list[Any]:
-    with threadpool_limits(1):  # the workers fill the cores already
-        return list(map(function, batch))
+@contextmanager
+def _provide_workers(parameters: Parameters) -> Iterator[int]:
+    """Yields how many tasks to have under way at once."""
+    with ExitStack() as stack:
+        if address := os.environ.get(SCHEDULER):
+
+            @cache
+            def connect() -> Workers:  # only in a stage that fans out
+                from passerby.pipelines.cluster import cluster_workers
+
+                return stack.enter_context(cluster_workers(address))
+
+            _workers.set(connect)
+            yield _MAX_TASKS
+        else:
+            count = parameters.workers or min(len(os.sched_getaffinity(0)), _MAX_DEFAULT_WORKERS)
+            local = stack.enter_context(local_workers(count))
+            _workers.set(lambda: local)
+            yield count + 1  # so that one is always waiting
+
+
+def _require_server() -> None:
+    with get_client(sync_client=True) as client:
+        if error := client.api_healthcheck():
+            raise PasserbyError(
+                f"Prefect's server does not answer ({type(error).__name__}). "
+                f"Check PREFECT_API_URL if you have set it, and else see {LOG}."
+            )

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from passerby.errors import PasserbyError
+from passerby.project.credentials import keep_credentials_out_of_git
 from passerby.training import layout
 
 
@@ -25,6 +26,7 @@ def track(recording: Path) -> bool:
             f"{unversioned} Run `pip install --no-deps -r requirements.txt` in {project}, "
             f"then `dvc add {target}`."
         )
+    keep_credentials_out_of_git(project)
     done = subprocess.run(
         [sys.executable, "-m", "dvc", "add", "--quiet", target],
         cwd=project,

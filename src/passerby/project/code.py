@@ -1,0 +1,60 @@
+"""How a project's commit pins passerby's code without holding it.
+
+`dvc.yaml` depends on files under `${code}`. In a checkout that is the package. In a project it is
+`.passerby/`, which has a digest in place of each, so `dvc.lock` holds on any machine.
+"""
+
+import hashlib
+import re
+from pathlib import Path
+
+from passerby.errors import PasserbyError
+from passerby.files import sha256
+
+PACKAGE = Path(__file__).parents[1]
+TEMPLATE = Path(__file__).with_name("template")
+PINS = Path(".passerby")
+
+_PIPELINE = TEMPLATE / "dvc.yaml.in"
+_LAUNCHER = "pipelines/stage.sh"
+
+
+def pins(package: Path = PACKAGE) -> dict[str, str]:
+    """The files of `.passerby/`, with their text."""
+    names = set(re.findall(r"^ *- \$\{code\}/(\S+)", _PIPELINE.read_text("utf-8"), re.MULTILINE))
+    names.add(str(_PIPELINE.relative_to(PACKAGE)))
+    files = {_LAUNCHER: (PACKAGE / _LAUNCHER).read_text("utf-8")}
+    for name in sorted(names):
+        pin = f"{name}/sources" if (PACKAGE / name).is_dir() else name
+        files[pin] = f"# SHA-256 of passerby/{name}: {_digest(package / name)}\n"
+    return files
+
+
+def require_installed_code(code: Path) -> None:
+    """`code` is the parameter of that name. DVC's hashes of it must stand for what is running."""
+    if code.resolve() == PACKAGE.resolve():
+        return
+    if (code / "__init__.py").is_file():
+        if pins(code) != pins():
+            raise PasserbyError(
+                f"{code}: is not the code that is running, {PACKAGE}. "
+                "Activate this project's own environment."
+            )
+    elif any(_text(code / name) != text for name, text in pins().items()):
+        raise PasserbyError(
+            f"{code}: pins another passerby than the installed one. Run `passerby init .` to move "
+            "to this one, or install the one in requirements-passerby.txt."
+        )
+
+
+def _text(path: Path) -> str | None:
+    return path.read_text("utf-8", "replace") if path.is_file() else None
+
+
+def _digest(path: Path) -> str:
+    """Of the sources alone, since what is compiled differs from one machine to the next."""
+    listing = hashlib.sha256()
+    for file in sorted(path.rglob("[!.]*")) if path.is_dir() else [path]:
+        if file.is_file() and file.suffix != ".so" and file.parent.name != "__pycache__":
+            listing.update(f"{sha256(file)} {file.relative_to(path)}\n".encode())
+    return listing.hexdigest()
