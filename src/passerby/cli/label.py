@@ -85,10 +85,10 @@ def _accept(recording: Recording, frames: list[int], empty: bool) -> None:
 def _read_back(recording: Recording, folder: Path, prefer: str | None) -> None:
     outcome = labelcloud.read_folder(recording, folder, prefer)
     say(f"Accepted {name_frames(outcome.accepted) if outcome.accepted else 'nothing new'}.")
-    for frame in outcome.left_open:
+    if outcome.left_open:
         say(
-            f"Frame {frame} is unchanged and was the last one open, so it may not have been "
-            f"checked. If it is right, use --accept {frame}."
+            f"Opened, but neither changed nor moved on from: {name_frames(outcome.left_open)}. "
+            "Use --accept for any that you have checked."
         )
     if outcome.newer_in_csv:
         say(f"Left as labels.csv has it now: {name_frames(outcome.newer_in_csv)}.")

@@ -15,10 +15,12 @@ Metres = NDArray[np.float32]  # NaN is no reading
 _FOCAL_LENGTH = 180  # of the thinned image, in which a body at 15 m is still 5 pixels wide
 _LEAST_STEP_M = 0.08
 _NOISE_MARGIN = 6  # times the median difference, which is 4 standard deviations
-_MOST_NOISE_PER_M = 0.02  # in inverse depth. Any more is the camera's own motion
+_MOST_NOISE_PER_M = 0.02  # times the range squared. Any more is the camera's own motion
+_RANGES_M = np.geomspace(0.5, 32, 13)
 _TILE = 12  # pixels
-_LEAST_AREA_M2 = 0.02  # about a face
-_LEAST_PIXELS = 8
+_LEAST_AREA_M2, _AREA_PIXELS = 0.02, (8, 100)  # about a face
+_SHARE = 0.4  # of all the change in a frame
+_LEAST_STRIP_M, _STRIP_PIXELS = 0.5, (12, 40)  # about a trunk's side
 
 
 class Duplicates:
@@ -29,8 +31,9 @@ class Duplicates:
 
     def __init__(self, camera: Camera) -> None:
         self._stride = max(round(camera.fx / _FOCAL_LENGTH), 1)
-        self._pixel_m2 = self._stride**2 / (camera.fx * camera.fy)  # at one metre
+        self._pixel_m = self._stride / camera.fx  # at one metre
         self._unit_m = np.float32(camera.depth_unit_m)
+        self._on_its_side = camera.mount is not None and round(camera.mount.roll_deg / 90) % 2 == 1
         self._kept: Metres | None = None
 
     def keep(self, depth: NDArray[np.uint16]) -> None:
@@ -40,28 +43,53 @@ class Duplicates:
         if (old := self._kept) is None:
             return False
         new = self._thinned(depth)
-        noise = _noise(old, new)
-        return not (self._shows_more(new, old, noise) or self._shows_more(old, new, noise))
+        noise_m = _noise(old, new)
+        return not (self._shows_more(new, old, noise_m) or self._shows_more(old, new, noise_m))
 
     def _thinned(self, depth: NDArray[np.uint16]) -> Metres:
-        some = depth[:: self._stride, :: self._stride]
+        some = (depth.T if self._on_its_side else depth)[:: self._stride, :: self._stride]
         return np.where((some > 0) & (some < 65535), some * self._unit_m, np.float32("nan"))
 
-    def _shows_more(self, one: Metres, other: Metres, noise: float) -> bool:
-        """Whether `one` has a patch before all that `other` has there. Edges flicker by a pixel,
-        and speckles come and go, so neither counts."""
+    def _shows_more(self, one: Metres, other: Metres, noise_m: NDArray[np.floating]) -> bool:
+        """Whether `one` has something before all that `other` has within a pixel of it."""
         nearest = reduce(np.fmin, _shifts(np.pad(other, 1, constant_values=np.nan), 3))
-        before = one + _LEAST_STEP_M + noise * one**2 < np.nan_to_num(nearest, nan=np.inf)
-        solid = reduce(np.logical_and, _shifts(before, 2))
-        area = np.where(solid, one[1:, 1:] ** 2 * self._pixel_m2, 0)
-        return bool(((_sums(area) > _LEAST_AREA_M2) & (_sums(solid) >= _LEAST_PIXELS)).any())
+        before = one + _LEAST_STEP_M + np.interp(one, _RANGES_M, noise_m) < nearest
+        pixel_m = one[1:, 1:] * self._pixel_m
+        if _patches(_solid(before), pixel_m).max() >= 1:
+            return True
+        # Holes open and close in blobs. So where there was no reading, it takes an upright strip,
+        # or a patch that stands out from the flicker elsewhere.
+        changed = _solid(before | (np.isnan(nearest) & np.isfinite(one)))
+        patches = _patches(changed, pixel_m)
+        return _has_strip(changed, pixel_m) or patches.max() >= max(2, _SHARE * patches.sum() / 4)
 
 
-def _noise(old: Metres, new: Metres) -> float:
-    """Measured on the pair itself, since a stereo camera has ten times a Kinect2's."""
-    gaps = np.abs(1 / old[::3, ::3] - 1 / new[::3, ::3])
-    gaps = gaps[np.isfinite(gaps)]
-    return min(_NOISE_MARGIN * float(np.median(gaps)), _MOST_NOISE_PER_M) if gaps.size else 0.0
+def _noise(old: Metres, new: Metres) -> NDArray[np.floating]:
+    """At each of the ranges. It is measured on the pair itself, since cameras differ tenfold."""
+    gaps = np.abs(old - new)[::2, ::2]
+    ranges, gaps = old[::2, ::2][np.isfinite(gaps)], gaps[np.isfinite(gaps)]
+    bins = np.digitize(ranges, np.sqrt(_RANGES_M[1:] * _RANGES_M[:-1]))
+    if not (filled := np.unique(bins)).size:
+        return np.zeros_like(_RANGES_M)
+    medians = np.interp(_RANGES_M, _RANGES_M[filled], [np.median(gaps[bins == k]) for k in filled])
+    return np.minimum(_NOISE_MARGIN * medians, _MOST_NOISE_PER_M * _RANGES_M**2)
+
+
+def _solid(changed: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """With no speckles."""
+    return reduce(np.logical_and, _shifts(changed, 2))
+
+
+def _patches(changed: NDArray[np.bool_], pixel_m: Metres) -> NDArray[np.float32]:
+    """The changed area in each window, as a multiple of the least that counts."""
+    needed = np.clip(_LEAST_AREA_M2 / pixel_m**2, *_AREA_PIXELS)
+    return _sums(np.where(changed, 1 / needed, 0))
+
+
+def _has_strip(changed: NDArray[np.bool_], pixel_m: Metres) -> bool:
+    rows = np.arange(len(changed))[:, None]
+    lengths = rows - np.maximum.accumulate(np.where(changed, -1, rows))
+    return bool((lengths >= np.clip(_LEAST_STRIP_M / pixel_m, *_STRIP_PIXELS)).any())
 
 
 def _shifts(image: NDArray[Any], side: int) -> Iterator[NDArray[Any]]:

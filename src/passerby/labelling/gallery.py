@@ -19,12 +19,13 @@ _PICTURES = "pictures"
 def draw(recording: Recording, labels: Mapping[int, Sequence[Label]], folder: Path) -> Path:
     """One picture for each frame, in the order given. Returns where they are."""
     workplace.claim(folder, recording.path)
-    paint, accepted = Painter(recording.camera), read_accepted(recording.path)
+    accepted = read_accepted(recording.path)
     with atomically(folder / _PICTURES) as partial:
         partial.mkdir()
         for rank, (frame, people) in enumerate(labels.items(), 1):
             state = "accepted" if frame in accepted else "proposed"
             caption = f"frame {frame}: {len(people) or 'nobody'} {state}"
+            paint = Painter(recording.camera)  # anew, or one far view would shrink all the rest
             picture = paint(recording.frame(frame).depth, People(map(_person, people)), caption)
             picture.save(partial / f"{workplace.file_stem(rank, frame)}.png", compress_level=1)
     return folder / _PICTURES

@@ -6,6 +6,7 @@ labelCloud saves the open frame on Save, on moving to another, and on closing.
 import shutil
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -41,7 +42,7 @@ class Outcome:
     """Frames, by what became of them."""
 
     accepted: list[int] = field(default_factory=list)
-    left_open: list[int] = field(default_factory=list)  # when labelCloud closed, and unchanged
+    left_open: list[int] = field(default_factory=list)  # unchanged, and never moved on from
     newer_in_csv: list[int] = field(default_factory=list)
     conflicts: list[int] = field(default_factory=list)
 
@@ -117,20 +118,24 @@ def read_folder(recording: Recording, folder: Path, prefer: str | None = None) -
 
 
 def _news(folder: Path, ledger: _Ledger) -> tuple[list[tuple[_Entry, list[Label]]], list[int]]:
-    """What has been saved and not read back; and apart, a frame that only closing has saved."""
-    saved, times = {}, {}
+    """What has been saved and not read back; and apart, the frames that were only opened.
+
+    Closing saves a frame that may just have come up. So one that is unchanged counts only if the
+    next is saved too, which shows that somebody moved on from it.
+    """
+    saved = {}
     for path in sorted((folder / setup.LABELS).glob("[!._]*.json")):
         entry = ledger.entries.get(path.stem)
         if entry is None and path.stem != _END:
             raise PasserbyError(f"{path}: belongs to none of this folder's clouds. Move it away.")
         if (people := read_boxes(path, entry.shown if entry else [])) is not None:
-            saved[path.stem], times[path.stem] = people, path.stat().st_mtime_ns
-    last = max(times, key=lambda name: (times[name], name), default=None)
+            saved[path.stem] = people
     news, left_open = [], []
-    for name, entry in ledger.entries.items():
+    for name, following in pairwise([*ledger.entries, _END]):
+        entry = ledger.entries[name]
         if name not in saved or _same(saved[name], entry.read):
             continue
-        if name == last and entry.read is None and _same(saved[name], entry.shown):
+        if following not in saved and entry.read is None and _same(saved[name], entry.shown):
             left_open.append(entry.frame)
         else:
             news.append((entry, saved[name]))
