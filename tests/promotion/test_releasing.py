@@ -11,9 +11,11 @@ from support import EXAMPLE, edit_yaml
 
 from passerby.errors import PasserbyError
 from passerby.files import sha256
-from passerby.promotion import releasing, workspace
-from passerby.release import making
+from passerby.promotion import comparison, releasing, workspace
+from passerby.recordings.labels import format_labels
+from passerby.release import bundled, making
 from passerby.release.folder import open_release
+from passerby.training.parameters import read_parameters
 
 pytestmark = pytest.mark.usefixtures("project")
 PARAMETERS = Path("params.yaml")
@@ -204,10 +206,10 @@ def test_an_image_is_reused_only_for_the_same_code_base_and_platform(
 
 def test_bundle_takes_only_a_model_that_could_be_released(passerby, models, monkeypatch):
     assert "does not hold passerby's code" in passerby("bundle", status=1)
-    bundled = Path("package/bundled/depth.onnx")
-    bundled.parent.mkdir(parents=True)
+    shipped = Path("package/bundled/depth.onnx")
+    shipped.parent.mkdir(parents=True)
     Path("package/__init__.py").touch()
-    shutil.copy(models / f"{GOOD}.onnx", bundled)
+    shutil.copy(models / f"{GOOD}.onnx", shipped)
     edit_yaml(PARAMETERS, {"code": "package"})
     monkeypatch.setattr(workspace, "_require_running", lambda code: None)
     commit()
@@ -221,7 +223,7 @@ def test_bundle_takes_only_a_model_that_could_be_released(passerby, models, monk
     assert git("status", "--short") == ""
     train(RETRAINED)
     passerby("bundle")
-    assert sha256(bundled) == sha256(models / f"{RETRAINED}.onnx")
+    assert sha256(shipped) == sha256(models / f"{RETRAINED}.onnx")
 
 
 def test_diff_shows_the_change_and_fails_with_the_gate(passerby, tmp_path):
@@ -235,3 +237,27 @@ def test_diff_shows_the_change_and_fails_with_the_gate(passerby, tmp_path):
     assert "these figures are old" in passerby("diff", status=1)
     fail_the_gate()
     assert "| at least 1 | **failed** |" in passerby("diff", status=1)
+
+
+def test_a_bundled_model_that_was_swapped_is_not_released(passerby, models, monkeypatch):
+    shutil.copy(models / f"{GOOD}.onnx", "depth.onnx")
+    commit()
+    shutil.copy(models / f"{BLIND}.onnx", "depth.onnx")
+    monkeypatch.setattr(bundled, "BUNDLED", Path.cwd())
+    assert "is not the committed model" in passerby("release", "1", "--bundled", status=1)
+
+
+def test_simulated_frames_cannot_hide_a_drop_on_real_ones(models, monkeypatch):
+    """The simulated ones are labelled as empty, so on them a blind model is the better."""
+    test = Path("data/simulated/test")
+    for name in ("supermarket", "another"):
+        shutil.copytree(EXAMPLE, test / name, dirs_exist_ok=True)
+        (test / name / "labels.csv").write_text(format_labels({frame: [] for frame in range(4)}))
+    monkeypatch.setattr(comparison, "_RECORDINGS_A_PROCESS", 1)
+    blind, good = ((models / f"{seed}.onnx").read_bytes() for seed in (BLIND, GOOD))
+    parameters = read_parameters().model_copy(update={"workers": 2})
+    (result,) = comparison.compare_models(blind, {"release 1": good}, parameters)
+    (false_positives,) = result.changes["simulated"]
+    assert false_positives.before > 1 > false_positives.after
+    with pytest.raises(PasserbyError, match="on the real test recordings"):
+        result.require_no_worse()

@@ -140,7 +140,8 @@ class _Draws:
         while True:  # of a great many, only the surest matter
             kept = (self.weights(frames[:surest]).cumsum(axis=1) <= allowed[:, None]).sum(axis=1)
             if kept.max() < surest:
-                return np.append(np.nextafter(false.score.to_numpy(), np.inf), 0.0)[kept]
+                above: Numbers = np.nextafter(false.score.to_numpy(), np.inf)
+                return np.asarray(np.append(above, 0.0)[kept])
             surest *= 2
 
     def change(

@@ -6,7 +6,9 @@ import io
 import json
 import tarfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -23,9 +25,9 @@ class Image:
     @classmethod
     def from_archive(cls, path: Path) -> "Image":
         """Every version of `docker save` writes a manifest.json, whatever else it does."""
-        with tarfile.open(path) as archive:
+        with tarfile.open(path) as archive, ThreadPoolExecutor() as threads:
             (entry,) = json.loads(_read(archive, "manifest.json"))
-            layers = (_compressed(_read(archive, name)) for name in entry["Layers"])
+            layers = threads.map(_compressed, (_read(archive, name) for name in entry["Layers"]))
             return cls(json.loads(_read(archive, entry["Config"])), tuple(layers))
 
     @property
@@ -130,6 +132,7 @@ def _json(content: object) -> bytes:
     return json.dumps(content, sort_keys=True).encode()
 
 
+@lru_cache(maxsize=32)  # an archive names each layer three times
 def _digest(blob: bytes) -> str:
     return f"sha256:{hashlib.sha256(blob).hexdigest()}"
 
