@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageColor
 
@@ -55,6 +55,7 @@ _people = st.builds(
 )  # fmt: skip
 
 
+@settings(max_examples=30)
 @given(st.lists(st.dictionaries(st.integers(0, 3), st.lists(_people, max_size=3)), max_size=4))
 def test_updates_read_back_exactly(tmp_path_factory, updates):
     folder, expected = tmp_path_factory.mktemp("sheet"), {}

@@ -98,6 +98,17 @@ def test_a_newer_model_changes_only_the_proposals(
     assert len(new[0] + new[3]) > len(old[0] + old[3])
 
 
+def test_an_edit_to_a_proposal_outlives_an_import_but_is_no_label(recording, unlabelled, passerby):
+    path = recording / "proposed.csv"
+    header, *rows = path.read_text().splitlines()
+    rows.remove(next(row for row in rows if row.startswith("2,")))
+    path.write_text("\n".join([header, *sorted(rows)]).replace(",", ";").replace(".", ","))
+    edited = read_labels(path)
+    assert "left so: frame 2." in passerby("import", unlabelled, recording, "--nobody")
+    assert read_labels(path) == {2: edited[2]}
+    assert read_labels(recording / "labels.csv") == {0: [], 1: [], 3: []}
+
+
 def test_another_input_or_mount_or_a_strange_folder_is_refused(
     recording, unlabelled, tmp_path, passerby, contents
 ):

@@ -48,6 +48,8 @@ def run(
     if recording.exists() and recording.samefile(input):
         if camera or mount or depth_unit or mirrored:
             raise PasserbyError(f"{recording}: its camera cannot be changed. Give a new folder.")
+        if not read_origin(recording):
+            _check(importer, source, camera)
     else:
         survey = _survey(importer, source, camera, recording)
     with writing_to(recording):
@@ -58,9 +60,10 @@ def run(
             opened = workplace.open_for_labels(recording)
             proposals = propose(opened, importer.model)
             gallery.discard(workplace.default_folder(recording))
-            write_proposals(recording, proposals)
+            if edited := write_proposals(recording, proposals):
+                say(f"Edited in proposed.csv, and left so: {name_frames(edited)}.")
             if nobody:
-                _mark_nobody(recording, proposals)
+                _mark_nobody(recording, proposals, edited)
             say_what_waits(opened)
             _version(recording)
 
@@ -75,6 +78,11 @@ def _survey(
         return None
     if not origin and recording.exists() and (recording.is_file() or any(recording.glob("[!.]*"))):
         raise PasserbyError(f"{recording}: holds other files. Give a new folder for the recording.")
+    return _check(importer, source, camera)
+
+
+def _check(importer: Importer, source: Source, camera: str | None) -> Survey:
+    """With the refusals and the words of `detect`."""
     messages = _Messages(source, camera)
 
     def tell(found: Findings) -> None:
@@ -109,10 +117,11 @@ def _copy(
         say(f"A recording has one mount, and the commonest is {in_yaml(survey.camera.mount)}.")
 
 
-def _mark_nobody(recording: Path, proposals: list[Proposal]) -> None:
+def _mark_nobody(recording: Path, proposals: list[Proposal], edited: list[int]) -> None:
     """The warnings come first, so that no label is ever written without them."""
     if peopled := [frame for frame, people in read_accepted(recording).items() if people]:
         say(f"WARNING: labels.csv has people in {name_frames(peopled)}. Those labels stay.")
+    proposals = [proposal for proposal in proposals if proposal.frame not in edited]
     if seen := [proposal.frame for proposal in proposals if proposal.people]:
         say(
             f"WARNING: the model sees a person in {name_frames(seen)}. If it is right, training "

@@ -10,6 +10,9 @@ from passerby.labelling import gallery, labelcloud, proposals, workplace
 from passerby.labelling.sheet import read_accepted
 from passerby.recordings.folder import Recording
 
+# In an environment of its own: it needs NumPy 1 and pkg_resources, and a newer PyQt5 can crash it.
+_LABELCLOUD = "uvx --python 3.11 --with 'setuptools<81' --with pyqt5==5.15.10 labelCloud@1.1.1"
+
 
 def run(
     recording: Path,
@@ -30,7 +33,7 @@ def run(
             _draw(opened, pictures, folder)
         elif to_labelcloud:
             labelcloud.write_folder(opened, folder)
-            say(f"Open it with `cd {shlex.quote(str(folder))} && labelCloud`.")
+            say(f"Open it with: cd {shlex.quote(str(folder))} && {_LABELCLOUD}")
             say("Moving on from a frame accepts it. Then read them back with --from-labelcloud.")
         else:
             if from_labelcloud:

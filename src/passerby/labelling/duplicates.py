@@ -72,7 +72,7 @@ def _noise(old: Metres, new: Metres) -> NDArray[np.floating]:
     if not (filled := np.unique(bins)).size:
         return np.zeros_like(_RANGES_M)
     medians = np.interp(_RANGES_M, _RANGES_M[filled], [np.median(gaps[bins == k]) for k in filled])
-    return np.minimum(_NOISE_MARGIN * medians, _MOST_NOISE_PER_M * _RANGES_M**2)
+    return np.asarray(np.minimum(_NOISE_MARGIN * medians, _MOST_NOISE_PER_M * _RANGES_M**2))
 
 
 def _solid(changed: NDArray[np.bool_]) -> NDArray[np.bool_]:

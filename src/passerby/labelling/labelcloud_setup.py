@@ -103,7 +103,7 @@ def lettering(text: str) -> NDArray[np.float32]:
     mask = ImageFont.load_default(60).getmask(text)
     rows, columns = np.nonzero(np.array(mask).reshape(mask.size[::-1]))
     # labelCloud colours by height, and so needs more than one.
-    return (np.column_stack([columns, -rows, rows / 10]) * 0.03).astype(np.float32)
+    return np.asarray(np.column_stack([columns, -rows, rows / 10]) * 0.03, np.float32)
 
 
 def write_cloud(path: Path, points: NDArray[np.float32]) -> None:

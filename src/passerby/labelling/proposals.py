@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,7 @@ from passerby.recordings.folder import Recording
 from passerby.recordings.labels import COLUMNS, POSTURES, Label, read_rows
 
 _FILE = "proposed.csv"
-_COLUMNS = (*COLUMNS, "score", "doubt")
+_COLUMNS = (*COLUMNS, "score", "doubt", "seal")
 
 
 @dataclass(frozen=True)
@@ -46,18 +47,48 @@ def propose(recording: Recording, model: Model) -> list[Proposal]:
     return sorted(proposals, key=lambda proposal: (-proposal.doubt, proposal.frame))
 
 
-def write_proposals(recording: Path, proposals: Iterable[Proposal]) -> None:
-    rows = []
+def write_proposals(recording: Path, proposals: Sequence[Proposal]) -> list[int]:
+    """A frame that somebody has edited in the file keeps its rows. Returns those frames."""
+    old, rows = read_checked(recording / _FILE), _read(recording)
+    edited = {_frame(row) for row in rows if row["seal"] != _seal(old[_frame(row)])}
+    edited &= {proposal.frame for proposal in proposals}
+    rows = [row for row in rows if _frame(row) in edited]
     for proposal in proposals:
-        of_frame = {"frame": str(proposal.frame), "doubt": f"{proposal.doubt:.3f}"}
-        rows += [of_frame | _cells(person) for person in proposal.people] or [of_frame]
+        if proposal.frame not in edited:
+            rows += _rows(proposal)
     _write(recording, rows)
+    return sorted(edited)
 
 
-def _cells(person: Person) -> dict[str, str]:
-    cells = {name: f"{getattr(person, name):z.3f}" for name in ("x", "y", "height", "score")}
-    # A model may have one class for all people.
-    return cells | {"posture": person.posture if person.posture in POSTURES else "other"}
+def _rows(proposal: Proposal) -> list[dict[str, str]]:
+    labels = list(map(_label, proposal.people))
+    shared = {"frame": str(proposal.frame), "doubt": f"{proposal.doubt:.3f}", "seal": _seal(labels)}
+    return [
+        shared
+        | {name: f"{getattr(label, name):.3f}" for name in ("x", "y", "height")}
+        | {"posture": label.posture, "score": f"{person.score:.3f}"}
+        for label, person in zip(labels, proposal.people, strict=True)
+    ] or [shared]
+
+
+def _label(person: Person) -> Label:
+    x, y, height = (round(float(value), 3) + 0.0 for value in (person.x, person.y, person.height))
+    posture = person.posture if person.posture in POSTURES else "other"  # a model may have none
+    return Label(x, y, height, posture, None)
+
+
+def _seal(people: Iterable[Label]) -> str:
+    """A checksum that outlives sorting and saving in a spreadsheet, but not an edit."""
+    return str(zlib.crc32(repr(sorted(map(repr, people))).encode()))
+
+
+def _read(recording: Path) -> list[dict[str, str]]:
+    path = recording / _FILE
+    return [row for _, row in read_rows(path, COLUMNS, _COLUMNS)] if path.exists() else []
+
+
+def _frame(row: Mapping[str, str]) -> int:
+    return int(float(row["frame"]))
 
 
 def _write(recording: Path, rows: Iterable[Mapping[str, str]]) -> None:
@@ -77,8 +108,8 @@ def read_waiting(recording: Recording) -> dict[int, list[Label]]:
 
 def accept(recording: Path, labels: Mapping[int, Sequence[Label]]) -> None:
     """Labels go in before proposals go out, so a stop in between loses neither."""
-    path = recording / _FILE
-    rows = [row for _, row in read_rows(path, COLUMNS, _COLUMNS)] if path.exists() else []
+    read_checked(recording / _FILE)  # a damaged table is refused before anything changes
+    rows = _read(recording)
     update_labels(recording, labels)
-    if len(left := [row for row in rows if int(float(row["frame"])) not in labels]) < len(rows):
+    if len(left := [row for row in rows if _frame(row) not in labels]) < len(rows):
         _write(recording, left)
