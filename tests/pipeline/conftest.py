@@ -9,7 +9,7 @@ from contextlib import ExitStack, chdir
 from pathlib import Path
 
 import pytest
-from projects import SMALL, environment
+from small import SMALL, environment
 from support import edit_yaml
 
 
@@ -64,7 +64,7 @@ def create(folder):
 
 
 @pytest.fixture(scope="package")
-def _server(tmp_path_factory):
+def server(tmp_path_factory):
     """To the stages it is a server of the user's. Its address is returned."""
     with ExitStack() as stack:
         with chdir(tmp_path_factory.mktemp("prefect")):
@@ -75,7 +75,7 @@ def _server(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def trained(tmp_path_factory, _server):
+def trained(tmp_path_factory, server):
     project = create(tmp_path_factory.mktemp("trained"))
     project.first_run = project.run("python -m passerby.pipelines repro")
     return project
@@ -88,5 +88,5 @@ def project(trained, tmp_path):
 
 
 @pytest.fixture
-def untrained(tmp_path, _server):
+def untrained(tmp_path, server):
     return create(tmp_path / "untrained")

@@ -8,13 +8,15 @@ import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from passerby.errors import PasserbyError
 from passerby.project.code import require_installed_code
 from passerby.project.credentials import keep_credentials_out_of_git
 from passerby.training import layout
-from passerby.training.gates import read_verdicts
-from passerby.training.parameters import Parameters, read_parameters
+
+if TYPE_CHECKING:
+    from passerby.training.parameters import Parameters
 
 STAGES = (
     *("simulate", "validate", "featurize", "validate_own", "featurize_own"),
@@ -26,7 +28,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m passerby.pipelines", description=__doc__)
     parser.add_argument("stage", choices=[*STAGES, "repro", "study"])
     stage = parser.parse_args().stage
-    try:
+    try:  # libraries are imported from here on, so that a missing one is named
+        from passerby.training.parameters import read_parameters
+
         parameters = read_parameters()
         require_installed_code(Path(parameters.code))
         keep_credentials_out_of_git()
@@ -52,7 +56,7 @@ def main() -> int:
     return 1
 
 
-def _run_stage(name: str, parameters: Parameters) -> None:
+def _run_stage(name: str, parameters: "Parameters") -> None:
     from passerby.pipelines.server import prefect_server
 
     with prefect_server():
@@ -66,8 +70,9 @@ def _run_stage(name: str, parameters: Parameters) -> None:
 
 
 def _reproduce() -> int:
-    from passerby.project.recovery import set_aside_torn_files
+    from passerby.pipelines.recovery import set_aside_torn_files
     from passerby.project.versioning import track
+    from passerby.training.gates import read_verdicts
 
     for recording in set_aside_torn_files():
         track(recording)
@@ -80,7 +85,7 @@ def _reproduce() -> int:
     return 0
 
 
-def _study(parameters: Parameters) -> int:
+def _study(parameters: "Parameters") -> int:
     from passerby.pipelines.server import prefect_server
     from passerby.study.experiments import RESULTS, run_study
 

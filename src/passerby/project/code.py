@@ -19,14 +19,14 @@ _PIPELINE = TEMPLATE / "dvc.yaml.in"
 _LAUNCHER = "pipelines/stage.sh"
 
 
-def pins(package: Path = PACKAGE) -> dict[str, str]:
-    """The files of `.passerby/`, with their text."""
+def pins(package: Path | None = None) -> dict[str, str]:
+    """The files of `.passerby/` with their text, for the installed package or a copy."""
     names = set(re.findall(r"^ *- \$\{code\}/(\S+)", _PIPELINE.read_text("utf-8"), re.MULTILINE))
     names.add(str(_PIPELINE.relative_to(PACKAGE)))
     files = {_LAUNCHER: (PACKAGE / _LAUNCHER).read_text("utf-8")}
     for name in sorted(names):
         pin = f"{name}/sources" if (PACKAGE / name).is_dir() else name
-        files[pin] = f"# SHA-256 of passerby/{name}: {_digest(package / name)}\n"
+        files[pin] = f"# SHA-256 of passerby/{name}: {_digest((package or PACKAGE) / name)}\n"
     return files
 
 

@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 import yaml
+from dvc.schema import COMPILED_LOCKFILE_SCHEMA
+from voluptuous import Invalid
 
 from passerby.training import layout
 
@@ -35,9 +37,6 @@ def _is_json(path: Path) -> bool:
 
 
 def _is_whole_lock(path: Path) -> bool:
-    from dvc.schema import COMPILED_LOCKFILE_SCHEMA
-    from voluptuous import Invalid
-
     try:
         COMPILED_LOCKFILE_SCHEMA(yaml.safe_load(path.read_bytes()))
     except (yaml.YAMLError, Invalid):

@@ -1,4 +1,4 @@
-"""What the tests of a training project share."""
+"""A training project at a size that tests can afford."""
 
 import os
 import sys
