@@ -6,7 +6,7 @@ PUBLIC_BASE := $(shell sed -n 's/^ARG BASE_IMAGE=//p' Dockerfile)
 LOCAL_BASE := passerby-base:bookworm
 KERNELS := $(wildcard src/passerby/*/kernels/*.py src/passerby/*/kernels/*.pxd)
 
-.PHONY: repro study image test test-system setup system-packages bundle lock
+.PHONY: repro study image test test-system test-programs test-image setup system-packages bundle lock
 
 repro: setup  ## Train, check and export the model
 	$(VENV)/bin/python -m passerby.pipelines repro
@@ -46,12 +46,20 @@ test: setup  ## Lint, types, layering, and the tests that need no server
 	$(VENV)/bin/pytest -m "not system"
 
 test-system: setup  ## The tests that need a browser, PCL, Docker or sshd
-	@command -v chromium google-chrome >/dev/null || scripts/apt-install chromium
 	@command -v docker >/dev/null || scripts/apt-install docker.io
-	@docker compose version >/dev/null 2>&1 || command -v docker-compose >/dev/null || scripts/apt-install docker-compose
-	@scripts/apt-install docker-registry libpcl-dev mmdebstrap openssh-client openssh-server shellcheck
-	@scripts/conda-install weed seaweedfs
+	@scripts/apt-install mmdebstrap
+	@$(MAKE) --no-print-directory --jobs=2 test-programs test-image
 	$(VENV)/bin/pytest -m system
+
+# In a new checkout each of these two takes minutes, mostly on one core.
+test-programs:
+	@command -v chromium google-chrome >/dev/null || scripts/apt-install chromium
+	@docker compose version >/dev/null 2>&1 || command -v docker-compose >/dev/null || scripts/apt-install docker-compose
+	@scripts/apt-install docker-registry libpcl-dev openssh-client openssh-server shellcheck
+	@scripts/conda-install weed seaweedfs
+
+test-image:  # if it fails, the tests that need it say so, and the others still run
+	-@$(VENV)/bin/python tests/containers.py >/dev/null 2>&1
 
 setup: $(VENV)/kernels.done
 

@@ -1,4 +1,4 @@
-"""Docker for the system tests. Import the fixtures into a conftest.py.
+"""Docker for the system tests. Import the fixtures into a conftest.py, or run it to build ahead.
 
 The images tagged `passerby-test` stay, so that the next run builds only what has changed.
 """
@@ -117,3 +117,7 @@ def first_addresses(network_name):
 def network():
     with private_network() as name:
         yield name
+
+
+if __name__ == "__main__":
+    built_image()

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from containers import ROOT, built_image, built_wheelhouse, docker, run, unique_name
+from containers import ROOT, built_wheelhouse, docker, run, unique_name
 from release.robots import eventually
 
 from passerby.release.folder import open_release
@@ -58,12 +58,15 @@ def test_it_passes_its_self_test_with_nowhere_to_write(image):
     assert "of the known frame's 4 people found" in said
 
 
-def test_compose_runs_it_and_it_is_healthy_only_with_frames(image, new_robot):
+def test_compose_runs_it_and_it_is_healthy_only_with_frames(image, new_robot, tmp_path):
     has_plugin = (
         subprocess.run(["docker", "compose", "version"], capture_output=True).returncode == 0
     )
     compose = ["docker", "compose"] if has_plugin else ["docker-compose"]
     compose += ["--project-name", unique_name(), "--file", ROOT / "deploy/compose.yaml"]
+    # The image's own check, but not after waiting 10 s for each.
+    (tmp_path / "sooner.yaml").write_text("services: {passerby: {healthcheck: {interval: 1s}}}")
+    compose += ["--file", tmp_path / "sooner.yaml"]
     chosen = os.environ | {"PASSERBY_IMAGE": image, "PASSERBY_NETWORK": new_robot.network}
     try:
         run(*compose, "up", "--detach", env=chosen)
@@ -81,14 +84,13 @@ def test_compose_runs_it_and_it_is_healthy_only_with_frames(image, new_robot):
         run(*compose, "down", env=chosen)
 
 
-def test_an_installed_package_makes_a_release_with_no_checkout(base_image, tmp_path):
+def test_an_installed_package_makes_a_release_with_no_checkout(image, base_image, tmp_path):
     site = tmp_path / "site"
     steps = ["egg_info", f"--egg-base={tmp_path}", "build_py", f"--build-lib={site}"]
     run(sys.executable, "setup.py", "--quiet", *steps, cwd=ROOT)  # what a wheel is made of
     for kernel in (ROOT / "src").rglob("*.so"):
         shutil.copy(kernel, site / kernel.relative_to(ROOT / "src"))
     assert not any(path.is_symlink() for path in site.rglob("*"))
-    image = built_image()  # so that the slow stages are in the cache
     start = (
         f"from passerby.cli import main; assert {str(site)!r} in main.__file__; exit(main.main())"
     )
