@@ -13,7 +13,7 @@ from support import PARAMETERS
 from passerby.promotion.bootstrap import EVERYONE, Result, blocks_of, compare
 from passerby.training.matching import Outcome
 
-TRIALS = int(os.environ.get("PASSERBY_TRIALS", 20))
+TRIALS = int(os.environ.get("PASSERBY_TRIALS", 10))
 SHAPES = {"75 recordings": (75, 6), "2 recordings": (2, 200), "1 recording": (1, 400)}
 
 

@@ -11,8 +11,8 @@ import yaml
 from passerby.errors import PasserbyError
 
 os.environ["DVC_NO_ANALYTICS"] = "1"
-from dvc.exceptions import DvcException  # type: ignore[import-untyped, unused-ignore]
-from dvc.repo import Repo  # type: ignore[import-untyped, unused-ignore]
+from dvc.exceptions import DvcException
+from dvc.repo import Repo
 
 LOCK = Path("dvc.lock")
 
