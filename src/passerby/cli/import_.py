@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from passerby.cli.detect import _Messages
 from passerby.cli.inputs import stated_mount, views
-from passerby.cli.progress import name_frames, say, say_what_waits, writing_to
+from passerby.cli.messages import Messages, say
+from passerby.cli.progress import name_frames, say_what_waits, writing_to
 from passerby.depth.detector import load_model
 from passerby.depth.people import People
 from passerby.errors import PasserbyError
@@ -83,7 +83,7 @@ def _survey(
 
 def _check(importer: Importer, source: Source, camera: str | None) -> Survey:
     """With the refusals and the words of `detect`."""
-    messages = _Messages(source, camera)
+    messages = Messages(source, camera)
 
     def tell(found: Findings) -> None:
         people = People(blind=not found.fit)

@@ -4,7 +4,8 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from passerby.cli.progress import name_frames, say, say_what_waits, writing_to
+from passerby.cli.messages import say
+from passerby.cli.progress import name_frames, say_what_waits, writing_to
 from passerby.errors import PasserbyError
 from passerby.labelling import gallery, labelcloud, proposals, workplace
 from passerby.labelling.sheet import read_accepted

@@ -2,20 +2,16 @@
 
 import errno
 import shlex
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 
+from passerby.cli.messages import say
 from passerby.errors import PasserbyError
 from passerby.labelling.proposals import read_waiting
 from passerby.labelling.sheet import read_accepted
 from passerby.recordings.folder import Recording
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr)
 
 
 def name_frames(frames: Iterable[int]) -> str:

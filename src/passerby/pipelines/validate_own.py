@@ -10,7 +10,7 @@ from passerby.training.parameters import read_parameters
 
 @flow
 def validate_own() -> None:
-    ledger, counts = splits.read_ledger(), {}
+    ledger, counts = splits.read_ledger(), dict[str, object]()
     if recordings := splits.labelled_recordings():
         from passerby.training.admission import admit  # slow to import
 
