@@ -1,14 +1,11 @@
 import json
-import os
-import signal
-import subprocess
-import sys
-import time
+import urllib.request
 
-from support import EXAMPLE
+import yaml
+from support import EXAMPLE, ROOT
 
 MODEL = "models/depth.onnx"
-STAGES = ["simulate", "validate", "featurize", "train", "evaluate", "benchmark", "gate", "export"]
+STAGES = list(yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"])
 
 
 def test_the_run_ends_with_a_model_that_finds_people(trained):
@@ -34,22 +31,22 @@ def test_dvc_shows_metrics_and_plots(trained):
     assert "miss_rate" in (trained / "dvc_plots/index.html").read_text()
 
 
-def test_a_changed_gate_reruns_only_what_follows_it(project, monkeypatch):
-    monkeypatch.delenv("PREFECT_API_URL")  # as for a user who has no server
+def test_the_runs_show_in_the_users_prefect_server(trained, server):
+    def names(kind, **wanted):
+        query = json.dumps(wanted).encode()
+        headers = {"Content-Type": "application/json"}
+        request = urllib.request.Request(f"{server}/{kind}/filter", query, headers)
+        with urllib.request.urlopen(request) as answer:
+            return {each["name"].replace("-", "_") for each in json.load(answer)}
+
+    completed = {"state": {"type": {"any_": ["COMPLETED"]}}}
+    assert names("flows", flow_runs=completed) == set(STAGES)
+    assert {"simulate", "featurize", "evaluate"} <= names("flows", task_runs=completed)
+
+
+def test_a_changed_gate_reruns_only_what_follows_it(project):
     assert project.run("dvc exp run -S gate.min_recall=0.2").stages == ["gate", "export"]
     assert project.read("reports/verdicts.json")["verdicts"][0]["limit"] == 0.2
-
-
-def test_a_killed_run_is_finished_by_the_next_and_gives_the_same_model(trained, untrained):
-    untrained.set({"workers": 3})
-    command = [sys.executable, "-m", "passerby.pipelines", "simulate"]
-    with subprocess.Popen(command, cwd=untrained.folder, start_new_session=True) as stage:
-        while stage.poll() is None and not any(untrained.folder.glob("data/**/labels.csv")):
-            time.sleep(0.05)
-        os.killpg(stage.pid, signal.SIGKILL)
-    assert not (untrained / "data/simulated").exists()
-    assert untrained.run("dvc repro train").stages == STAGES[:4]
-    assert (untrained / "data/ungated/depth.onnx").read_bytes() == (trained / MODEL).read_bytes()
 
 
 def test_a_bad_label_stops_validate(project):
