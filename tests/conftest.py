@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from packages import source_tree, wheel
+
+__all__ = ["source_tree", "wheel"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

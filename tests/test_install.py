@@ -1,42 +1,24 @@
 """The package as users get it, in an environment of its own outside the checkout."""
 
 import json
-import shutil
-import subprocess
 import sys
+import tarfile
+import zipfile
 
 import pytest
-from support import EXAMPLE, ROOT
+from containers import run
+from support import EXAMPLE
 
 from passerby.recordings.labels import read_labels
 
 pytestmark = pytest.mark.system  # they fetch from a package index
 
 
-def run(*command, cwd):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
-    return done.stdout
-
-
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def installed(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
-    source = folder / "source"
-    for name in run("git", "ls-files", cwd=ROOT).splitlines():
-        (source / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / name, source / name)
-    if request.param == "wheel":
-        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, cwd=source)
-        (package,) = folder.glob("*.whl")
-    else:
-        run("git", "init", cwd=source)
-        run("git", "add", ".", cwd=source)
-        run("git", "-c", "user.name=a", "-c", "user.email=a@b.c", "commit", "-m", "a", cwd=source)
-        package = f"git+{source.as_uri()}"
+@pytest.fixture(scope="module")
+def installed(wheel, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
     run(sys.executable, "-m", "venv", "environment", cwd=folder)
-    run("environment/bin/pip", "install", "--no-compile", package, cwd=folder)
-    shutil.rmtree(source)
+    run("environment/bin/pip", "install", "--no-compile", wheel, cwd=folder)
     return folder / "environment/bin"
 
 
@@ -60,3 +42,21 @@ def test_it_finds_four_of_five_real_people(installed, real_data):
         for label in read_labels(recording / "labels.csv")[0]
     ]
     assert sum(found) >= 4
+
+
+def test_it_makes_a_project_with_no_training_library(installed, wheel, tmp_path):
+    run(installed / "passerby", "init", tmp_path)
+    assert f"passerby @ {wheel.as_uri()}" in (tmp_path / "requirements-passerby.txt").read_text()
+
+
+def test_wheel_and_sdist_hold_every_file_and_what_links_lead_to(source_tree, wheel, tmp_path):
+    names = run("git", "ls-files", "passerby", cwd=source_tree / "src").splitlines()
+    run(sys.executable, "-m", "build", "--sdist", "--no-isolation", "-o", tmp_path, cwd=source_tree)
+    (sdist,) = tmp_path.glob("*.tar.gz")
+    top = sdist.name.removesuffix(".tar.gz")
+    with tarfile.open(sdist) as sources, zipfile.ZipFile(wheel) as built:
+        assert f"{top}/setup.py" in sources.getnames()
+        for name in names:
+            content = (source_tree / "src" / name).read_bytes()
+            assert sources.extractfile(f"{top}/src/{name}").read() == content
+            assert built.read(name) == content
