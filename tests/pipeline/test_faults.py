@@ -54,6 +54,7 @@ def has_ended(process):
         return True
 
 
+@pytest.mark.system
 def test_after_a_kill_a_cluster_that_loses_a_worker_gives_the_same_model(
     trained, untrained, cluster, monkeypatch
 ):
