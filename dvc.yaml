@@ -103,7 +103,7 @@ stages:
     cmd: sh ${code}/pipelines/stage.sh train
     deps:
       - data/features
-      - data/own_features
+      - data/own_features  # it changes whenever a training recording does
       - data/simulated/validation
       - ${code}/pipelines/train.py
       - ${code}/study/learners.py
@@ -115,6 +115,7 @@ stages:
       - ${code}/training/margins.py
       - ${code}/training/net
       - ${code}/training/own_samples.py
+      - ${code}/training/retakes.py
       - ${code}/training/screening.py
       - ${code}/training/matching.py
       - ${code}/training/samples.py
@@ -126,7 +127,15 @@ stages:
       - ${code}/recordings/labels.py
       - ${code}/sensors/camera.py
       - ${code}/sensors/camera_file.py
-    params: [detector, "detectors.${detector}", featurize, own.share, own.max_weight, train, protocol]
+    params:
+      - detector
+      - detectors.${detector}
+      - featurize
+      - own.share
+      - own.max_weight
+      - own.retake_shift_m
+      - train
+      - protocol
     outs:
       - data/ungated/depth.onnx
       - reports/training.json: {cache: false}

@@ -56,6 +56,7 @@ validate:
 own:  # your recordings, in data/recordings
   share: 0.25  # of what training sees
   max_weight: 20  # simulated frames that one of yours may count as
+  retake_shift_m: 0.14
   split_by: recording  # or day
   test_share: 0.3
 

@@ -15,7 +15,7 @@ from containers import base_image, built_wheelhouse, image, run
 from project.s3 import BUCKET, KEY, SECRET, s3_server
 from release.conftest import new_robot, sshd
 from small import SMALL, environment
-from support import PARAMETERS, ROOT, changed, edit_yaml
+from support import PARAMETERS, ROOT, changed, copy_example, edit_yaml
 
 from passerby.simulation.recording import simulate_recording
 
@@ -53,13 +53,16 @@ def s3(tmp_path_factory, monkeypatch):
 
 
 def write_inputs(folder):
+    """Monday is the example, which holds the self-test's frame. A model that is trained in
+    seconds passes that test only if it has seen the frame."""
+    copy_example(folder / "monday")
     split = changed(PARAMETERS.simulate.splits["test"], frames=7)
     settings = changed(PARAMETERS.simulate, splits={"own": split})
-    for number, day in enumerate(("monday", "tuesday")):
-        simulate_recording(folder / day, settings, "own", number)
+    simulate_recording(folder / "tuesday", settings, "own", 1)
+    for day in ("monday", "tuesday"):
         write_bag(folder / day, robot_messages(folder / day), "ros1")
     shutil.copy(ROOT / "params.yaml", folder / "small.yaml")
-    edit_yaml(folder / "small.yaml", SMALL | {"code": ".passerby"})
+    edit_yaml(folder / "small.yaml", SMALL | {"code": ".passerby", "train.net.steps": 800})
     run("git", "init", "--bare", folder / "origin.git")
 
 

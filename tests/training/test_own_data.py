@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import EXAMPLE, PARAMETERS
+from support import EXAMPLE, PARAMETERS, changed
 
 from passerby import PasserbyError
 from passerby.files import write_json
 from passerby.training import layout, own_samples, splits
 from passerby.training.admission import admit
 from passerby.training.gates import judge
+from passerby.training.retakes import retake
 from passerby.training.samples import Samples
 
 BY_DAY = PARAMETERS.own.model_copy(update={"split_by": "day"})
@@ -88,10 +89,11 @@ def add(name, frame):
     return folder
 
 
-def validate():
-    def each(function, items, _title):
-        return list(map(function, items))
+def each(function, items, _title):
+    return list(map(function, items))
 
+
+def validate():
     ledger, counts = admit(splits.labelled_recordings(), splits.read_ledger(), PARAMETERS, each)
     splits.write_ledger(ledger)
     write_json(layout.OWN_LABEL_COUNTS, counts)
@@ -140,16 +142,29 @@ def test_only_what_is_new_or_corrected_is_featurized(project):
     assert not Samples.load(own_samples.feature_files()[1:]).classes.any()
 
 
-def blank(count):
-    return Samples(*(np.zeros((count, 1)) for _ in range(4)))
+@pytest.mark.parametrize(("count", "weight"), [(500, 6), (30, 20), (12000, 0.25), (0, 0)])
+def test_few_samples_count_against_many_up_to_a_limit(count, weight):
+    assert own_samples.weight(9000, count, PARAMETERS.own) == pytest.approx(weight)
 
 
-@pytest.mark.parametrize(("count", "weight"), [(500, 6), (30, 20)])
-def test_few_samples_count_against_many_up_to_a_limit(tmp_path, count, weight):
-    np.savez(tmp_path / "simulated.npz", **vars(blank(9000)))
-    samples, weights = own_samples.mix([tmp_path / "simulated.npz"], blank(count), PARAMETERS.own)
-    assert len(samples) == len(weights)
-    assert weights[9000:] == pytest.approx(weight)
+def test_retakes_are_of_the_same_candidates_from_a_little_aside(project):
+    validate()
+    featurize()
+    samples = Samples.load(own_samples.feature_files())
+
+    def retaken(shift_m):
+        own = changed(PARAMETERS.own, retake_shift_m=shift_m)
+        parameters = PARAMETERS.model_copy(update={"own": own})
+        return retake(samples, layout.own_recordings("train"), 3, parameters, each)
+
+    still, moved = retaken(0), retaken(0.1)
+    assert np.array_equal(still.patches, samples.patches.repeat(3, axis=0))
+    assert np.array_equal(still.nearest, samples.nearest.repeat(3, axis=0))
+    assert np.array_equal(moved.patches, retaken(0.1).patches)
+    people = moved.classes > 0
+    assert (moved.patches != still.patches)[people].any(axis=(1, 2)).all()
+    gaps = np.linalg.norm((moved.nearest - still.nearest)[people], axis=1)
+    assert 0 < gaps.min() <= gaps.max() < 0.16
 
 
 def test_simulated_figures_cannot_hide_a_drop_on_real_ones():

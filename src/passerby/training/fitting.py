@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 
 from passerby.errors import PasserbyError
 from passerby.files import sha256
@@ -18,6 +20,7 @@ from passerby.training.classifier import fit_classifier
 from passerby.training.graph import classifier_graph, save_model, side_by_side
 from passerby.training.matching import FanOut, judge_model
 from passerby.training.parameters import DetectorSettings, Parameters
+from passerby.training.retakes import retake
 from passerby.training.samples import CLASSES, NOBODY, UNCLEAR, Samples
 from passerby.training.screening import fit_screen, screen_samples
 
@@ -50,12 +53,12 @@ def train_model(
     """Opens no test recording. Returns what was chosen, and how it does on validation."""
     train, validation = (sorted(layout.FEATURES.glob(f"{s}/*.npz")) for s in layout.SPLITS[:2])
     classes = CLASSES if parameters.chosen.classes == "postures" else TWO_CLASSES
-    own = own_samples.feature_files()
-    fitted = _fit(train, own, validation, classes, parameters, learner)
+    own = own_samples.feature_files() if parameters.own.share else []
+    fitted = _fit(train, own, validation, classes, parameters, fan_out, learner)
     used = parameters.model_dump(include={"featurize", "train", "protocol"})
     used |= parameters.chosen.model_dump()
     if own:
-        used |= parameters.own.model_dump(include={"share", "max_weight"})
+        used |= parameters.own.model_dump(include={"share", "max_weight", "retake_shift_m"})
     metadata = Metadata(
         task="depth",
         settings=parameters.chosen.depth.model_dump(exclude_defaults=True),
@@ -83,6 +86,7 @@ def _fit(
     validation: list[Path],
     classes: Sequence[str],
     parameters: Parameters,
+    fan_out: FanOut,
     learner: Learner,
 ) -> Fitted:
     random = np.random.default_rng(parameters.train.seed)
@@ -93,11 +97,8 @@ def _fit(
         held_out = train[:: net_settings.held_out_every]
         if not (seen := [file for file in train if file not in held_out]):
             raise PasserbyError("the cascade needs two training recordings or more. Add some.")
-        own_seen = None
-        if own:
-            own_seen, own = own_samples.hold_out(own, net_settings.held_out_every)
-        mixed = own_samples.mix(seen, own_seen, parameters.own)
-        net, train = fit_screen(*mixed, screen, net_settings, random), held_out
+        shown, importance, own = _show_net(Samples.load(seen), own, own_files, parameters, fan_out)
+        net, train = fit_screen(shown, importance, screen, net_settings, random), held_out
 
     def prepare(samples: Samples, split: str) -> Samples:
         samples = samples[samples.classes != UNCLEAR]
@@ -109,13 +110,35 @@ def _fit(
                 raise PasserbyError(f"no {split} candidate is of class '{name}'. Add recordings.")
         return samples
 
-    samples, weights = own_samples.mix(train, own, parameters.own)
-    # Repeated rows weigh the same with every learner, and in its draws of rows.
-    repeats = np.diff(np.rint(np.cumsum(weights)), prepend=0).astype(int)
+    samples = Samples.load(train)
+    if own:
+        weight = own_samples.weight(len(samples), len(own), parameters.own)
+        samples, weights = own_samples.mix(samples, own, weight)
+        # Repeated rows weigh the same with every learner, and in its draws of rows.
+        repeats = np.diff(np.rint(np.cumsum(weights)), prepend=0).astype(int)
+        samples = samples[np.arange(len(samples)).repeat(repeats)]
     fitted = learner(
-        prepare(samples[np.repeat(np.arange(len(samples)), repeats)], "training"),
+        prepare(samples, "training"),
         prepare(Samples.load(validation), "validation"),
         parameters.chosen,
         random,
     )
     return replace(fitted, graph=side_by_side(net, fitted.graph)) if net else fitted
+
+
+def _show_net(
+    simulated: Samples,
+    own: Samples | None,
+    own_files: list[Path],
+    parameters: Parameters,
+    fan_out: FanOut,
+) -> tuple[Samples, NDArray[np.floating], Samples | None]:
+    """What the net learns from, how much each counts, and the user's samples that it never sees."""
+    if not own:
+        return simulated, np.ones(len(simulated)), None
+    held = own_samples.held_out(own, parameters.train.net.held_out_every)
+    weight = own_samples.weight(len(simulated), int(np.sum(~held)), parameters.own)
+    takes = math.ceil(weight)
+    recordings = [layout.OWN_RECORDINGS / file.stem for file in own_files]
+    shown = retake(own, recordings, takes, parameters, fan_out) if takes > 1 else own
+    return *own_samples.mix(simulated, shown[~held.repeat(takes)], weight / takes), own[held]

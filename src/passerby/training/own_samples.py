@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -51,19 +50,17 @@ def feature_files() -> list[Path]:
     return sorted(layout.OWN_FEATURES.glob("*/*.npz"), key=lambda file: file.name)
 
 
-def hold_out(samples: Samples, every: int) -> tuple[Samples, Samples]:
-    """The rest, and one block of frames in `every`: a whole recording may be too much to spare."""
-    held = np.arange(len(samples)) // _BLOCK % every == every - 1
-    return samples[~held], samples[held]
+def held_out(samples: Samples, every: int) -> NDArray[np.bool_]:
+    """One block of frames in `every`: a whole recording may be too much to spare."""
+    return np.asarray(np.arange(len(samples)) // _BLOCK % every == every - 1)
 
 
-def mix(
-    simulated: Sequence[Path], own: Samples | None, settings: OwnSettings
-) -> tuple[Samples, NDArray[np.floating]]:
+def weight(simulated: int, own: int, settings: OwnSettings) -> float:
+    """How many times each of the user's samples counts."""
+    wanted = settings.share / (1 - settings.share) * simulated / own if own else 0
+    return min(wanted, settings.max_weight)
+
+
+def mix(simulated: Samples, own: Samples, weight: float) -> tuple[Samples, NDArray[np.floating]]:
     """All the samples, and how many times each counts."""
-    samples = Samples.load(simulated)
-    if not (own and settings.share):
-        return samples, np.ones(len(samples))
-    weight = settings.share / (1 - settings.share) * len(samples) / len(own)
-    weights = np.repeat([1, min(weight, settings.max_weight)], [len(samples), len(own)])
-    return Samples.join([samples, own]), weights
+    return Samples.join([simulated, own]), np.repeat([1, weight], [len(simulated), len(own)])

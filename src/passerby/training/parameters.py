@@ -23,6 +23,7 @@ class ValidateSettings(Settings):
 class OwnSettings(Settings):
     share: float = Field(ge=0, lt=1)
     max_weight: float = Field(ge=1)
+    retake_shift_m: float = Field(ge=0)
     split_by: Literal["recording", "day"]
     test_share: float = Field(gt=0, lt=1)
 
