@@ -64,3 +64,9 @@ def test_a_person_who_gives_next_to_no_readings_is_hidden():
 
     (label,) = labels_of([cutout(3, 0)], sensor=replace(PERFECT, noise=every_twentieth_row))
     assert label.ignored
+
+
+def test_a_person_whose_readings_all_lie_elsewhere_is_hidden():
+    astray = replace(PERFECT, noise=lambda rng, view: view.depth - 1.5)
+    (label,) = labels_of([cutout(3, 0)], sensor=astray)
+    assert label.ignored

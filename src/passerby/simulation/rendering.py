@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import open3d as o3d
 
-from passerby.recordings.labels import Label
+from passerby.recordings.labels import IGNORED_OCCLUSION, Label
 from passerby.simulation.building import Building
 from passerby.simulation.chance import Rng
 from passerby.simulation.noise import View
@@ -17,6 +17,7 @@ from passerby.simulation.shapes import Array, Mesh, grid, rotation
 
 NOTHING_M = 60.0  # the depth of a ray that hits nothing
 FEWEST_READINGS = 0.35  # below this share of readings, a person's dropouts count as hidden
+_ASTRAY_M = 0.6
 
 Box = tuple[slice, slice]
 
@@ -64,10 +65,14 @@ def _seen_share(silhouette: _Silhouette, view: View, measured: Array, sensor: Se
     visible = (depth <= view.depth[silhouette.box]) & (depth > sensor.near_m)
     visible &= depth < sensor.far_m
     count = int(visible.sum())
-    read = int((measured[silhouette.box][visible] > 0).sum())
+    readings = measured[silhouette.box][visible]
+    read = int((readings > 0).sum())
     if read < FEWEST_READINGS * count:
         count = read
-    return silhouette.share_in_image * count / max(1, int((depth < NOTHING_M).sum()))
+    share = silhouette.share_in_image * count / max(1, int((depth < NOTHING_M).sum()))
+    # A thin or dark body may give only flying pixels, which lie near whatever is beside it.
+    on_body = (readings > 0) & (np.abs(readings - depth[visible]) < _ASTRAY_M)
+    return share if on_body.any() else min(share, 1 - IGNORED_OCCLUSION)
 
 
 class _Lens:
