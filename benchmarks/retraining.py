@@ -1,6 +1,6 @@
 """What 300 labelled frames of an unknown building and sensor gain there, and cost elsewhere.
 
-Give a scratch project from `passerby init`, to which this adds two days of recordings.
+Give a scratch project from `passerby init`, to which this adds six days of recordings.
 """
 
 import argparse
@@ -17,7 +17,8 @@ from passerby.training.matching import judge_model
 from passerby.training.parameters import read_parameters
 
 FRAMES = 50
-DAYS = {1: ("train", 6), 2: ("test", 12)}  # the split, and how many recordings
+TEST_DAYS = range(2, 7)
+DAYS = {1: ("train", 6)} | dict.fromkeys(TEST_DAYS, ("test", 12))  # split, and recordings
 
 
 def record(parameters):
@@ -49,7 +50,8 @@ def main():
     parameters = read_parameters()
     record(parameters)
     subprocess.run(["dvc", "repro", "train"], check=True)
-    tests = {"workshop": layout.own_recordings("test"), "default": layout.recordings("test")}
+    tests = {f"day {day}": sorted(layout.OWN_RECORDINGS.glob(f"day{day}-*/")) for day in TEST_DAYS}
+    tests["default"] = layout.recordings("test")
     models = {"bundled": BUNDLED / "depth.onnx", "retrained": layout.UNGATED_MODEL}
     rows = {
         (test, name): figures(model, recordings, parameters.protocol)
