@@ -140,7 +140,8 @@ class Robot:
     def switch_camera_on(self, image):
         peers = f"--env=ROS_STATIC_PEERS={';'.join(first_addresses(self.network))}"
         camera = docker(
-            *["create", f"--network={self.network}", peers, "--no-healthcheck", image],
+            *["create", f"--network={self.network}", peers, f"--label=camera={self.name}"],
+            *["--no-healthcheck", image],
             *["play", "/recording", "--loop", "--rate=5"],
         )
         docker("cp", ROOT / "examples/supermarket", f"{camera}:/recording")

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+import time
 from contextlib import suppress
 
 import psutil
@@ -92,7 +93,18 @@ def test_a_node_that_crashes(robot, make_release):
 
 
 def test_settings_under_which_the_node_gets_no_frames(robot):
-    said = robot.do("configure", "topic=/misspelt", "--wait=4", status=1)
+    """Even if the camera has stalled just before the switch."""
+    (camera,) = docker("ps", "--quiet", f"--filter=label=camera={robot.name}").split()
+    docker("kill", "--signal=STOP", camera)
+    try:
+        eventually(lambda: robot.health() == "waiting")
+        configure = robot.start("configure", "topic=/misspelt", "--wait=4")
+        assert any(line.startswith("Self-test") for line in configure.stdout)
+        time.sleep(1)
+    finally:
+        docker("kill", "--signal=CONT", camera)
+    said = configure.communicate()[0]
+    assert configure.returncode == 1, said
     assert "not processing frames after 4 s" in said
     assert "topic" not in robot.status()["settings"]
 

@@ -86,12 +86,24 @@ self_test() {
     discard "$name.check"
 }
 
+# The upload and the self-test can starve the node for a moment. One glance could then take the
+# camera for switched off, and let a node through that never gets a frame.
+was_working() {
+    exists "$name" || return
+    for _ in 1 2 3 4 5; do
+        case $(health "$name") in working:*) return 0 ;; esac
+        still_wanted
+        sleep 1
+    done
+    return 1
+}
+
 start_trial() {
     eval "set -- $container"
     docker create --name "$name.check" "$@" || fail "Docker refused the container, as it says above."
     ask settings | docker cp - "$name.check:/etc/passerby" || exit
     sync  # a robot is often switched off without warning
-    before=$(health "$name")
+    was_working && before=working || before=idle
     still_wanted
     tell note "Switching, and waiting for the node's health."
     docker rename "$name.check" "$name.next" || exit
@@ -115,7 +127,7 @@ await_health() {
         esac
         [ $working -lt 3 ] || return 0
         waited=$(($(uptime_s) - began))
-        if [ "${before%%:*}" != working ] && [ $alive -ge 3 ]; then
+        if [ "$before" != working ] && [ $alive -ge 3 ]; then
             [ $waited -lt 10 ] && [ $waited -lt "$wait_s" ] || return 0
         fi
         [ $waited -lt "$wait_s" ] || [ $working -gt 0 ] ||
