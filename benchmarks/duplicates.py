@@ -6,16 +6,16 @@ from collections import Counter
 from dataclasses import replace
 
 from passerby.labelling.duplicates import Duplicates
-from passerby.simulation import poses
-from passerby.simulation.bodies import random_body
 from passerby.simulation.chance import generator
-from passerby.simulation.layouts import random_building
-from passerby.simulation.people import Person
-from passerby.simulation.rendering import render
-from passerby.simulation.sensors import random_sensor
-from passerby.simulation.sequence import _SCENES
-from passerby.simulation.sequence_walks import random_drive
-from passerby.simulation.skinning import posed
+from passerby.simulation.depth.rendering import render
+from passerby.simulation.depth.sensors import random_sensor
+from passerby.simulation.depth.sequence import _SCENES
+from passerby.simulation.depth.sequence_walks import random_drive
+from passerby.simulation.world import poses
+from passerby.simulation.world.bodies import random_body
+from passerby.simulation.world.layouts import random_building
+from passerby.simulation.world.people import Person
+from passerby.simulation.world.skinning import posed
 
 SCENES, STILLS, STEP_M = 12, 3, 0.3
 

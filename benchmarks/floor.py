@@ -14,7 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from passerby.depth.detector import Detector, load_model
+from passerby.depth.detector import Detector
+from passerby.model import load_model
 from passerby.perception import Examiner
 from passerby.recordings.opening import open_recording
 from passerby.sensors.floor_cues import measure_cues
@@ -24,7 +25,7 @@ from passerby.sensors.floor_search import choose_floor, could_be_floor, possible
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from rooms import errors, frames_of, turned
 
-MODEL = load_model(None)
+MODEL = load_model("depth")
 
 
 def recordings(folder, frames=slice(None)):

@@ -15,7 +15,7 @@ import numpy as np
 from passerby import Box, Detector, People, Person, Pose, Tracker
 from passerby.recordings.labels import Label
 from passerby.recordings.opening import open_recording
-from passerby.simulation.sequence import write_sequence
+from passerby.simulation.depth.sequence import write_sequence
 from passerby.tracking import WEAKEST_SCORE
 from passerby.training.matching import match
 

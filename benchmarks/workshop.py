@@ -7,13 +7,13 @@ import numpy as np
 
 from passerby import Camera, Mount
 from passerby.recordings.folder import write_recording
-from passerby.simulation.bodies import random_body
-from passerby.simulation.building import Building, Piece
 from passerby.simulation.chance import generator, weighted
-from passerby.simulation.placing import Crowd, random_viewpoint
-from passerby.simulation.rendering import render
-from passerby.simulation.sensors import Sensor
-from passerby.simulation.shapes import blob, box, lathe, material, merge, rod
+from passerby.simulation.depth.placing import Crowd, random_viewpoint
+from passerby.simulation.depth.rendering import render
+from passerby.simulation.depth.sensors import Sensor
+from passerby.simulation.world.bodies import random_body
+from passerby.simulation.world.building import Building, Piece
+from passerby.simulation.world.shapes import blob, box, lathe, material, merge, rod
 
 SIZE = np.array([18.0, 12.0, 3.6])
 MOUNT = Mount(1.1, 4.0, 0.0)

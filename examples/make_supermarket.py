@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from passerby.simulation.recording import simulate_recording
+from passerby.simulation.depth.recording import simulate_recording
 from passerby.training.parameters import read_parameters
 
 settings = read_parameters().simulate

@@ -5,15 +5,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from passerby.depth.detector import Detector
-    from passerby.depth.people import Box, People, Person
     from passerby.errors import PasserbyError
+    from passerby.laser.detector import LaserDetector
+    from passerby.people import Box, People, Person
     from passerby.perception import Perceiver, Percept, Problem
+    from passerby.places.labeller import Place, PlaceLabeller
     from passerby.recordings.opening import open_source
     from passerby.recordings.writer import RecordingWriter
     from passerby.sensors.camera import Camera, Mount
+    from passerby.sensors.laser import Laser
     from passerby.sensors.pose import Pose
     from passerby.sensors.presets import find_camera
-    from passerby.sensors.readings import Cloud, Frame
+    from passerby.sensors.readings import Cloud, Frame, Scan
     from passerby.tracking import Track, Tracker, Tracks
 
 __all__ = [
@@ -22,15 +25,20 @@ __all__ = [
     "Cloud",
     "Detector",
     "Frame",
+    "Laser",
+    "LaserDetector",
     "Mount",
     "PasserbyError",
     "People",
     "Perceiver",
     "Percept",
     "Person",
+    "Place",
+    "PlaceLabeller",
     "Pose",
     "Problem",
     "RecordingWriter",
+    "Scan",
     "Track",
     "Tracker",
     "Tracks",
@@ -39,20 +47,25 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Box": "depth.people",
+    "Box": "people",
     "Camera": "sensors.camera",
     "Cloud": "sensors.readings",
     "Detector": "depth.detector",
     "Frame": "sensors.readings",
+    "Laser": "sensors.laser",
+    "LaserDetector": "laser.detector",
     "Mount": "sensors.camera",
     "PasserbyError": "errors",
-    "People": "depth.people",
+    "People": "people",
     "Perceiver": "perception",
     "Percept": "perception",
-    "Person": "depth.people",
+    "Person": "people",
+    "Place": "places.labeller",
+    "PlaceLabeller": "places.labeller",
     "Pose": "sensors.pose",
     "Problem": "perception",
     "RecordingWriter": "recordings.writer",
+    "Scan": "sensors.readings",
     "Track": "tracking",
     "Tracker": "tracking",
     "Tracks": "tracking",

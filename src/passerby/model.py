@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from passerby.errors import PasserbyError
-from passerby.settings import Settings, parse
+from passerby.settings import Schema, Settings, parse
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read on import
 import onnxruntime
@@ -35,16 +35,28 @@ class Metadata(Settings):
 class Model:
     """Runs on the calling thread alone."""
 
-    def __init__(self, path: str | PathLike[str], task: str) -> None:
+    def __init__(self, path: str | PathLike[str], task: str | None = None) -> None:
         self.path = Path(path)
         self._session = _read_graph(self.path)
         self.metadata = self._read_metadata()
-        if self.metadata.task != task:
-            raise PasserbyError(f"{path}: a {self.metadata.task} model. Give one for {task}.")
+        self.require_task(task or self.metadata.task)
         self._no_rows: dict[str, NDArray[np.generic]] = {
             port.name: np.empty([0, *port.shape[1:]], _DTYPES[port.type])
             for port in self._session.get_inputs()
         }
+
+    def require_task(self, task: str) -> None:
+        if self.metadata.task != task:
+            raise PasserbyError(f"{self.path}: a {self.metadata.task} model. Give one for {task}.")
+
+    def settings(self, schema: type[Schema]) -> Schema:
+        return parse(self.metadata.settings, schema, str(self.path))
+
+    def threshold(self, min_score: float | None = None) -> float:
+        """The model's own, unless the user has given one."""
+        if min_score is not None and not 0 <= min_score <= 1:
+            raise PasserbyError(f"the minimum score is {min_score}. Give one from 0 to 1.")
+        return self.metadata.threshold if min_score is None else min_score
 
     def run(self, output: str, **inputs: NDArray[np.generic]) -> NDArray[np.float32]:
         """One branch of the graph. The others' inputs are given no rows."""
@@ -74,6 +86,14 @@ class Model:
                 f"{FORMAT_VERSION}. Upgrade passerby."
             )
         return parse(content, Metadata, str(self.path))
+
+
+def load_model(task: str, model: str | PathLike[str] | Model | None = None) -> Model:
+    """By default the bundled one."""
+    if not isinstance(model, Model):
+        model = Model(BUNDLED / f"{task}.onnx" if model is None else model)
+    model.require_task(task)
+    return model
 
 
 def _read_graph(path: Path) -> onnxruntime.InferenceSession:

@@ -6,7 +6,7 @@ from support import EXAMPLE, edit_yaml, example
 
 from passerby import Detector
 from passerby.model import BUNDLED
-from passerby.pictures import COLOURS
+from passerby.pictures.depth import COLOURS
 
 FIRST = "depth/000000.png"
 

@@ -10,7 +10,7 @@ from pypcd4 import PointCloud
 from support import EXAMPLE, edit_yaml, example
 
 from passerby import Detector, Mount
-from passerby.pictures import Painter
+from passerby.pictures.depth import Painter
 
 CAMERA, DEPTH = example().camera, example().frame(0).depth
 MOUNT = f"{CAMERA.mount.height_m},{CAMERA.mount.pitch_deg},{CAMERA.mount.roll_deg}"

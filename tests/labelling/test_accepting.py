@@ -6,7 +6,7 @@ from PIL import Image, ImageColor
 
 from passerby.labelling.sheet import update_labels
 from passerby.labelling.workplace import alone_in
-from passerby.pictures import COLOURS
+from passerby.pictures.depth import COLOURS
 from passerby.recordings.labels import POSTURES, Label, read_labels
 
 

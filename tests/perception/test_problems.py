@@ -7,11 +7,11 @@ from rooms import CAMERA, errors, frames_of, render
 from support import PARAMETERS, changed, example
 
 from passerby import Mount, PasserbyError
-from passerby.depth.detector import load_model
+from passerby.model import load_model
 from passerby.perception import Examiner, Perceiver
 from passerby.recordings.opening import open_recording
 from passerby.sensors.readings import Cloud
-from passerby.simulation.recording import simulate_recording
+from passerby.simulation.depth.recording import simulate_recording
 
 MOUNT = Mount(1.2, 15, 1)
 MOUNTED = replace(CAMERA, mount=MOUNT)
@@ -69,7 +69,7 @@ def test_no_single_view_refuses_a_right_mount(index, tmp_path):
     splits = {"validation": changed(PARAMETERS.simulate.splits["validation"], frames=12)}
     settings = changed(PARAMETERS.simulate, splits=splits)
     simulate_recording(tmp_path / "recording", settings, "validation", index)
-    model = load_model(None)
+    model = load_model("depth")
     for frame in open_recording(tmp_path / "recording"):
         assert not any(problem.fatal for problem in Examiner(model=model)(frame).problems)
 

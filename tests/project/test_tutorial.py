@@ -17,7 +17,7 @@ from release.conftest import new_robot, sshd
 from small import SMALL, environment
 from support import PARAMETERS, ROOT, changed, copy_example, edit_yaml
 
-from passerby.simulation.recording import simulate_recording
+from passerby.simulation.depth.recording import simulate_recording
 
 __all__ = ["base_image", "image", "new_robot", "sshd"]
 pytestmark = pytest.mark.system

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passerby.depth.people import Box, Person
 from passerby.errors import PasserbyError
+from passerby.people import Box, Person
 from passerby.perception import Problem
 from passerby.robot.heartbeat import State, beat, last_beat
 from passerby.robot.outputs import Stage

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from passerby.sensors.camera import Camera
-from passerby.simulation.noise import Stereo, StructuredLight, TimeOfFlight, View
-from passerby.simulation.shapes import NO_RETURN
+from passerby.simulation.depth.noise import Stereo, StructuredLight, TimeOfFlight, View
+from passerby.simulation.world.shapes import NO_RETURN
 
 RAYS = Camera(320, 240, 290, 290, 159.5, 119.5).rays()
 TOF = TimeOfFlight(reach_m=20, jitter_m=0.05, vignetting=4, flying_share=0.5, blur=0)

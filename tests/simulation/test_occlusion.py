@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from passerby.sensors.camera import Camera, Mount
-from passerby.simulation.building import Building, Piece
-from passerby.simulation.people import Person
-from passerby.simulation.rendering import Viewpoint, render
-from passerby.simulation.sensors import Sensor
-from passerby.simulation.shapes import box
-from passerby.simulation.skinning import Figure
+from passerby.simulation.depth.rendering import Viewpoint, render
+from passerby.simulation.depth.sensors import Sensor
+from passerby.simulation.world.building import Building, Piece
+from passerby.simulation.world.people import Person
+from passerby.simulation.world.shapes import box
+from passerby.simulation.world.skinning import Figure
 
 MOUNT = Mount(1.0, 0.0, 0.0)
 # The image's sides are 45 degrees off the axis.

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from passerby.simulation import poses
-from passerby.simulation.bodies import random_body
-from passerby.simulation.building import Spot
-from passerby.simulation.people import random_person, seated_person
-from passerby.simulation.skinning import posed
+from passerby.simulation.world import poses
+from passerby.simulation.world.bodies import random_body
+from passerby.simulation.world.building import Spot
+from passerby.simulation.world.people import random_person, seated_person
+from passerby.simulation.world.skinning import posed
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from pydantic import ValidationError
 
 from passerby.recordings.labels import read_labels
 from passerby.simulation.chance import generator
-from passerby.simulation.recording import simulate_frames, simulate_recording
-from passerby.simulation.sensors import random_sensor
+from passerby.simulation.depth.recording import simulate_frames, simulate_recording
+from passerby.simulation.depth.sensors import random_sensor
 from passerby.simulation.settings import SimulationSettings
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from passerby.cli.inputs import NO_SCANS, stated_mount, views
 from passerby.cli.messages import Messages, say
-from passerby.depth.people import Person
 from passerby.errors import PasserbyError
+from passerby.people import Person
 from passerby.perception import Perceiver, Percept
 from passerby.recordings.opening import open_source
 from passerby.tracking.tracks import Track

@@ -8,7 +8,8 @@ from PIL.Image import Image
 
 from passerby.errors import PasserbyError
 from passerby.perception import Percept
-from passerby.pictures import MAX_ANIMATION_FRAMES, Painter, check_picture_path, save_pictures
+from passerby.pictures.depth import Painter
+from passerby.pictures.saving import MAX_ANIMATION_FRAMES, check_picture_path, save_pictures
 from passerby.recordings.opening import holds_frames
 from passerby.sensors.camera import Mount
 from passerby.sensors.readings import Source

@@ -8,14 +8,14 @@ from pathlib import Path
 from passerby.cli.inputs import stated_mount, views
 from passerby.cli.messages import Messages, say
 from passerby.cli.progress import name_frames, say_what_waits, writing_to
-from passerby.depth.detector import load_model
-from passerby.depth.people import People
 from passerby.errors import PasserbyError
 from passerby.labelling import gallery, workplace
 from passerby.labelling.importing import OTHER_MOUNT, Importer, Survey, labels_hold
 from passerby.labelling.origin import read_origin
 from passerby.labelling.proposals import Proposal, accept, propose, write_proposals
 from passerby.labelling.sheet import read_accepted
+from passerby.model import load_model
+from passerby.people import People
 from passerby.perception import Findings, Percept
 from passerby.perception.problems import in_yaml
 from passerby.project.versioning import track
@@ -42,7 +42,7 @@ def run(
         refusal = f"{input}: holds laser scans. Only depth images and clouds can be imported."
         raise PasserbyError("\n".join([refusal, *source.notes[:1]]))
     importer = Importer(
-        input, partial(views, source), stated_mount(mount, camera), load_model(model)
+        input, partial(views, source), stated_mount(mount, camera), load_model("depth", model)
     )
     survey = None
     if recording.exists() and recording.samefile(input):

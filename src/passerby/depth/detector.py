@@ -11,33 +11,18 @@ from numpy.typing import ArrayLike, NDArray
 from passerby.depth.candidates import CandidateFinder
 from passerby.depth.cascade import Cascade
 from passerby.depth.descriptor import make_descriptor
-from passerby.depth.people import People, PeopleSelector
+from passerby.depth.people import PeopleSelector
 from passerby.depth.settings import DepthSettings
 from passerby.depth.view import View, Viewer
 from passerby.errors import PasserbyError
-from passerby.model import BUNDLED, Model
+from passerby.model import Model, load_model
+from passerby.people import People
 from passerby.sensors.camera import Camera, Mount
 from passerby.sensors.floor import NO_FLOOR, FloorFollower
 from passerby.sensors.floor_planes import Sketcher, mount_of
-from passerby.settings import parse
 
 _WITNESS_SCORE = 0.9
 _WITNESS_HEIGHTS_M = 1.35, 2.1  # someone seated behind a table rises less above its top
-
-
-def load_model(model: str | PathLike[str] | Model | None, min_score: float | None = None) -> Model:
-    """Refuses a bad file or score, as a `Detector` would."""
-    if min_score is not None and not 0 <= min_score <= 1:
-        raise PasserbyError(f"the minimum score is {min_score}. Give one from 0 to 1.")
-    if isinstance(model, Model):
-        return model
-    loaded = Model(BUNDLED / "depth.onnx" if model is None else model, "depth")
-    _settings(loaded)
-    return loaded
-
-
-def _settings(model: Model) -> DepthSettings:
-    return parse(model.metadata.settings, DepthSettings, str(model.path))
 
 
 class Detector:
@@ -54,10 +39,10 @@ class Detector:
         model: str | PathLike[str] | Model | None = None,
         min_score: float | None = None,
     ) -> None:
-        self._model = load_model(model, min_score)
+        self._model = load_model("depth", model)
         self._camera, self.mount = camera, camera.mount
-        self.min_score = self._model.metadata.threshold if min_score is None else min_score
-        settings = _settings(self._model)
+        self.min_score = self._model.threshold(min_score)
+        settings = self._model.settings(DepthSettings)
         self._view = Viewer(camera)
         self._finder = CandidateFinder(camera, settings.candidates)
         self._cascade = Cascade(camera, self._model, settings.screen)

@@ -1,8 +1,7 @@
 """From scored candidates to people."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,36 +10,10 @@ from passerby.depth.candidates import Candidates
 from passerby.depth.kernels.outline import outline
 from passerby.depth.screen import ACROSS, ALONG, HEIGHT, sight_lines
 from passerby.depth.settings import PeopleSettings
+from passerby.people import Box, People, Person
 
 _THINNEST_BODY_M = 0.3  # a camera sees only a body's near side
 _HEAD_TOLERANCE_M = 0.12
-
-
-@dataclass(frozen=True)
-class Box:
-    center: tuple[float, float, float]
-    size: tuple[float, float, float]
-    yaw_deg: float
-
-
-@dataclass(frozen=True)
-class Person:
-    """In the floor frame: metres ahead of the camera, and to its left."""
-
-    x: float
-    y: float
-    height: float
-    posture: str
-    score: float
-    box: Box
-
-
-class People(list[Person]):
-    """One frame's people, surest first. If `blind`, an empty list does not mean nobody."""
-
-    def __init__(self, people: Iterable[Person] = (), blind: bool = False) -> None:
-        super().__init__(people)
-        self.blind = blind
 
 
 class PeopleSelector:

@@ -4,12 +4,12 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from passerby.depth.people import Box, People, Person
 from passerby.files import atomically
 from passerby.labelling import workplace
 from passerby.labelling.boxes import SIDE_M
 from passerby.labelling.sheet import read_accepted
-from passerby.pictures import Painter
+from passerby.people import Box, People, Person
+from passerby.pictures.depth import Painter
 from passerby.recordings.folder import Recording
 from passerby.recordings.labels import Label
 

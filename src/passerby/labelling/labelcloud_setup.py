@@ -10,7 +10,7 @@ from pypcd4 import Encoding, PointCloud
 
 from passerby.files import atomically, write_json
 from passerby.labelling.boxes import SIDE_M
-from passerby.pictures import COLOURS
+from passerby.pictures.depth import COLOURS
 from passerby.recordings.labels import POSTURES
 from passerby.sensors.camera import Camera
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from passerby.depth.detector import Detector
-from passerby.depth.people import Person
 from passerby.files import write_text
 from passerby.labelling.sheet import read_accepted, read_checked, update_labels
 from passerby.model import Model
+from passerby.people import Person
 from passerby.recordings.folder import Recording
 from passerby.recordings.labels import COLUMNS, POSTURES, Label, read_rows
 

@@ -52,7 +52,7 @@ def update_labels(recording: Path, changes: Mapping[int, Sequence[Label]]) -> No
     before = {frame: iter(people) for frame, people in read_labels(path).items()}
     sheet = _Sheet(path.read_bytes().decode())
     places: dict[int, list[tuple[int, Label | None]]] = {}
-    for line, row in read_rows(path):
+    for line, row in read_rows(path, COLUMNS):
         frame = int(float(row["frame"]))
         person = next(before[frame]) if any(row[column] for column in COLUMNS[1:]) else None
         places.setdefault(frame, []).append((line, person))

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 
-from passerby.depth.detector import load_model
-from passerby.depth.people import People
+from passerby.depth.settings import DepthSettings
+from passerby.model import Model, load_model
+from passerby.people import People
 from passerby.perception.examiner import Examiner
 from passerby.perception.mounting import MountSource
 from passerby.perception.problems import BLIND, Problem
@@ -32,15 +33,16 @@ class Perceiver:
 
     def __init__(
         self,
-        model: str | PathLike[str] | None = None,
+        model: str | PathLike[str] | Model | None = None,
         min_score: float | None = None,
         track: bool = False,
         camera: Camera | None = None,
         mount: Mount | None = None,
     ) -> None:
-        loaded = load_model(model, min_score)
+        loaded = load_model("depth", model)
+        loaded.settings(DepthSettings)  # a bad file is refused now, and not at the first frame
         self._examine = Examiner(camera, mount, loaded)
-        self._min_score = loaded.metadata.threshold if min_score is None else min_score
+        self._min_score = loaded.threshold(min_score)
         self._track = None
         if track:
             from passerby.tracking import WEAKEST_SCORE, Tracker

@@ -7,7 +7,7 @@ from prefect import flow
 
 from passerby.files import atomically
 from passerby.pipelines.runtime import fan_out
-from passerby.simulation.recording import simulate_recording
+from passerby.simulation.depth.recording import simulate_recording
 from passerby.simulation.settings import SimulationSettings
 from passerby.training import layout
 from passerby.training.parameters import read_parameters

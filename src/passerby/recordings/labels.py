@@ -10,45 +10,66 @@ from pathlib import Path
 from passerby.errors import PasserbyError
 
 COLUMNS = ("frame", "x", "y", "height", "posture", "occlusion")
+LASER_COLUMNS = ("frame", "x", "y", "ignore")
+SCANS = "scans.mcap"
 POSTURES = ("standing", "squatting", "other")
 IGNORED_OCCLUSION = 0.9
+FLAGS = {"": "0", "false": "0", "no": "0", "true": "1", "yes": "1"}
 _SEPARATORS = ",;\t"
 _DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
 
 
 @dataclass(frozen=True)
 class Label:
+    """A laser's has only a position, and perhaps `ignore`."""
+
     x: float
     y: float
-    height: float
-    posture: str
-    occlusion: float | None
+    height: float = 0.0
+    posture: str = ""
+    occlusion: float | None = None
     id: int | None = None  # follows a person through frames
+    ignore: bool = False  # a spot where any number of detections count neither way
 
     @property
     def ignored(self) -> bool:
         """Too hidden to count, whether found or not."""
-        return (self.occlusion or 0) >= IGNORED_OCCLUSION
+        return self.ignore or (self.occlusion or 0) >= IGNORED_OCCLUSION
+
+
+def columns_of(table: Path) -> tuple[str, ...]:
+    """Those of a table of labels, by the kind of recording that it lies in."""
+    return LASER_COLUMNS if table.with_name(SCANS).exists() else COLUMNS
 
 
 def read_labels(path: Path) -> dict[int, list[Label]]:
     """The people of each labelled frame. An empty list says that nobody is there."""
     labels: dict[int, list[Label]] = {}
-    for line, row in read_rows(path, optional=("id",)):
+    for line, row in read_rows(path, columns_of(path), optional=("id",)):
         try:
             people = labels.setdefault(int(float(row["frame"])), [])
-            if any(row[column] for column in COLUMNS[1:]):
-                x, y, height = (float(row[column]) for column in ("x", "y", "height"))
-                occlusion = float(row["occlusion"]) if row["occlusion"] else None
-                identity = int(float(row["id"])) if row["id"] else None
-                people.append(Label(x, y, height, row["posture"], occlusion, identity))
+            if not says_nobody(row):
+                people.append(_label(row))
         except (ValueError, OverflowError) as error:
             raise PasserbyError(f"{path}, row {line}: {error}. Give a number.") from None
     return labels
 
 
+def says_nobody(row: Mapping[str, str]) -> bool:
+    return not any(row.get(column) for column in COLUMNS[1:])
+
+
+def _label(row: Mapping[str, str]) -> Label:
+    x, y, identity = float(row["x"]), float(row["y"]), int(float(row["id"])) if row["id"] else None
+    if "ignore" in row:
+        flag = float(FLAGS.get(row["ignore"], row["ignore"]))
+        return Label(x, y, id=identity, ignore=bool(flag))
+    occlusion = float(row["occlusion"]) if row["occlusion"] else None
+    return Label(x, y, float(row["height"]), row["posture"], occlusion, identity)
+
+
 def read_rows(
-    path: Path, columns: Sequence[str] = COLUMNS, optional: Sequence[str] = ()
+    path: Path, columns: Sequence[str], optional: Sequence[str] = ()
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and tidied cells, however a spreadsheet has saved the table."""
     try:
@@ -93,17 +114,19 @@ def _with_decimal_point(cell: str) -> str:
     return cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell
 
 
-def format_labels(labels: Mapping[int, Sequence[Label]]) -> str:
+def format_labels(labels: Mapping[int, Sequence[Label]], columns: Sequence[str] = COLUMNS) -> str:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    with_ids = any(person.id is not None for people in labels.values() for person in people)
-    columns = (*COLUMNS, "id") if with_ids else COLUMNS
-    writer.writerow(columns)
+    if any(person.id is not None for people in labels.values() for person in people):
+        columns = (*columns, "id")
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
     for frame, people in labels.items():
-        if not people:
-            writer.writerow([frame, *[""] * (len(columns) - 1)])
-        for person in people:
-            metres = (f"{value:.3f}" for value in (person.x, person.y, person.height))
-            occlusion = "" if person.occlusion is None else f"{person.occlusion:.3f}"
-            writer.writerow([frame, *metres, person.posture, occlusion, person.id][: len(columns)])
+        writer.writerows({"frame": frame, **cells} for cells in list(map(cells_of, people)) or [{}])
     return text.getvalue()
+
+
+def cells_of(person: Label) -> dict[str, str]:
+    numbers = {name: getattr(person, name) for name in ("x", "y", "height", "occlusion")}
+    cells = {name: f"{value:.3f}" for name, value in numbers.items() if value is not None}
+    identity = "" if person.id is None else str(person.id)
+    return cells | {"posture": person.posture, "id": identity, "ignore": f"{person.ignore:d}"}

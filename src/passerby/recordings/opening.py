@@ -9,6 +9,7 @@ from passerby.recordings import tum
 from passerby.recordings.carmen import CarmenLog
 from passerby.recordings.entries import SUFFIXES, Entry, frame_files, list_entries, one_entry
 from passerby.recordings.folder import Recording, open_folder
+from passerby.recordings.labels import SCANS
 from passerby.recordings.npy import map_stack
 from passerby.recordings.series import Series
 from passerby.recordings.stated import Restated
@@ -74,6 +75,8 @@ def _check_exists(path: Path) -> None:
 def _open(path: Path, topic: str | None) -> Source:
     home = _home(path)
     folder = home / "depth" if (home / "depth").is_dir() else path
+    if (path / SCANS).is_file():  # a laser's recording, which may have pictures beside it
+        return _open(path / SCANS, topic)
     if path.is_file():
         if path.suffix.lower() == ".npy" and (count := len(map_stack(path))) > 1:
             return Series(path, [Entry(layer, path, layer=layer) for layer in range(count)])

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from passerby.depth.people import Person
+from passerby.people import Person
 from passerby.ros.encoding import transform_message
 from passerby.ros.messages import DETECTIONS, MARKERS, Message, make
 from passerby.ros.rigid import from_matrix

@@ -1,7 +1,5 @@
 """The points in a PointCloud2, and the ranges in a LaserScan."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +7,7 @@ from passerby.errors import PasserbyError
 from passerby.ros.kernels.points import blank_missing
 from passerby.ros.messages import Message
 from passerby.sensors.camera import MAX_SIDE_PIXELS
+from passerby.sensors.laser import MAX_BEAMS, Laser
 
 MAX_POINTS = MAX_SIDE_PIXELS**2
 _FLOATS = {7: "f4", 8: "f8"}  # PointField's FLOAT32 and FLOAT64
@@ -51,10 +50,7 @@ def _coordinate(cloud: Message, name: str, row_step: int) -> NDArray[np.floating
 
 
 def read_ranges(scan: Message) -> NDArray[np.float32]:
-    """Anything outside the scanner's own limits is no return (REP 117), and becomes NaN."""
-    if not (math.isfinite(scan.angle_min) and math.isfinite(scan.angle_increment)):
-        raise PasserbyError("the scan's angles are not numbers. Check what publishes it.")
-    ranges = np.asarray(scan.ranges, np.float32)
-    furthest = scan.range_max if scan.range_max > 0 else math.inf
-    returned = np.isfinite(ranges) & (ranges > 0) & (ranges <= furthest)
-    return np.where(returned & ~(ranges < scan.range_min), ranges, np.float32("nan"))
+    if len(scan.ranges) > 2 * MAX_BEAMS:
+        raise PasserbyError(f"the scan has {len(scan.ranges):,} beams. Thin it to {MAX_BEAMS:,}.")
+    laser = Laser(scan.angle_min, scan.angle_increment, scan.range_min, scan.range_max)
+    return laser.returns(scan.ranges)

@@ -1,1 +1,1 @@
-"""Simulated depth recordings of people in buildings, with exact labels."""
+"""Simulated recordings and maps, with exact labels."""

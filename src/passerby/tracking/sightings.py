@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from passerby.depth.people import Person
 from passerby.errors import PasserbyError
+from passerby.people import Person
 
 _SUREST = 7.0  # log-odds; a score of 0.999
 _BEST_DEVIATION_M = 0.045

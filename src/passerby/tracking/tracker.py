@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from passerby.depth.people import People, Person
 from passerby.errors import PasserbyError
+from passerby.people import People, Person
 from passerby.sensors.pose import Pose
 from passerby.tracking.assignment import follow, recognise
 from passerby.tracking.clock import Clock

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from passerby.depth.people import People, Person
+from passerby.people import People, Person
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import cmath
 import math
 
-from passerby.depth.people import Box
+from passerby.people import Box
 from passerby.tracking.belief import Belief
 from passerby.tracking.ego import Move
 from passerby.tracking.looks import Looks

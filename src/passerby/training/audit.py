@@ -44,7 +44,7 @@ def audit(path: Path, settings: ValidateSettings) -> Audit:
 
 
 def _read_table(path: Path) -> pd.DataFrame:
-    cells = dict(read_rows(path))
+    cells = dict(read_rows(path, COLUMNS))
     if not cells:
         raise PasserbyError(f"{path}: no rows. Label a frame, or remove the recording.")
     text = pd.DataFrame(list(cells.values()), columns=list(COLUMNS), dtype=object)

@@ -11,7 +11,7 @@ import pandas as pd
 from passerby.depth.detector import Detector
 from passerby.files import sha256, write_json
 from passerby.model import Model
-from passerby.pictures import Painter
+from passerby.pictures.depth import Painter
 from passerby.recordings.labels import POSTURES
 from passerby.recordings.opening import open_recording
 from passerby.training.matching import Outcome

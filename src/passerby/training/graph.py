@@ -10,9 +10,7 @@ from sklearn.pipeline import Pipeline
 
 from passerby.files import atomically
 from passerby.model import METADATA_KEY, Metadata
-
-OPSET = 17
-IR_VERSION = 8
+from passerby.training.nodes import IR_VERSION, OPSET
 
 
 def classifier_graph(classifier: Pipeline) -> onnx.ModelProto:

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from passerby.depth.detector import Detector
-from passerby.depth.people import Person
+from passerby.people import Person
 from passerby.recordings.labels import Label
 from passerby.recordings.opening import open_recording
 from passerby.training.parameters import ProtocolSettings

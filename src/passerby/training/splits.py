@@ -54,7 +54,7 @@ def labelled_recordings() -> list[Path]:
             )
         if not _NAME.fullmatch(path.name):
             raise PasserbyError(f"{path}: an awkward name. Use letters, digits and dashes.")
-        if (path / "labels.csv").exists() and any(read_rows(path / "labels.csv")):
+        if (path / "labels.csv").exists() and any(read_rows(path / "labels.csv", ["frame"])):
             labelled.append(path)
         else:
             print(f"{path} has no accepted labels, so it is left out.")

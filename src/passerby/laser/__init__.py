@@ -1,0 +1,1 @@
+"""People in the scans of a 2D laser."""

@@ -1,0 +1,1 @@
+"""The inner loops. They keep the rules of `depth.kernels`."""

@@ -1,0 +1,94 @@
+"""A map's places: `places.png` as a paint program saves it, and `split.yaml`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from pydantic import NonNegativeInt
+
+from passerby.errors import PasserbyError
+from passerby.files import atomically
+from passerby.recordings.maps import PLACES, Map, open_picture, read_map
+from passerby.settings import Settings, read_yaml
+
+PAINTING = "places.png"
+COLOURS = np.array([(0, 0, 0), (86, 180, 233), (240, 228, 66), (213, 94, 0), (0, 158, 115)])
+_TOLERANCE = 40  # of each channel, for a brush's soft edge or a colour that was picked by eye
+_MOST_STRAY = 0.05
+
+PixelBox = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt]
+
+
+class _Split(Settings):
+    train: PixelBox
+    test: PixelBox
+
+
+@dataclass(frozen=True)
+class PaintedMap:
+    """`places` is 0 where unlabelled, and else 1 more than the index in `PLACES`."""
+
+    path: Path
+    grid: Map
+    places: NDArray[np.uint8]
+
+    def part(self, split: str) -> NDArray[np.uint8]:
+        """The labelled free cells in the split's box. With no `split.yaml`, all of them."""
+        places = self.places * self.grid.free
+        if not (file := self.path / "split.yaml").exists():
+            return places
+        boxes = read_yaml(file, _Split)
+        inside = {name: np.zeros(places.shape, bool) for name in ("train", "test")}
+        for name, (left, top, right, bottom) in boxes:
+            inside[name][top:bottom, left:right] = True
+            if not places[inside[name]].any():
+                raise PasserbyError(f"{file}: {name} has no painted cell. Give [x0, y0, x1, y1].")
+        if places[inside["train"] & inside["test"]].any():
+            raise PasserbyError(f"{file}: train and test share painted cells. Move them apart.")
+        return np.asarray(places * inside[split])
+
+
+def open_painted(path: Path) -> PaintedMap:
+    grid = read_map(path / "map.yaml")
+    places = read_places(path / PAINTING)
+    if places.shape != grid.free.shape:
+        sizes = ("{1}×{0}".format(*array.shape) for array in (places, grid.free))
+        raise PasserbyError(
+            "{}: is {}, and the map is {}. Paint it at the map's size.".format(
+                path / PAINTING, *sizes
+            )
+        )
+    return PaintedMap(path, grid, places)
+
+
+def read_places(path: Path) -> NDArray[np.uint8]:
+    """From the indices, or from the colours that `write_places` gives them. Paint programs
+    reorder a palette, or drop it. Greys, such as a map's own, are unlabelled."""
+    with open_picture(path) as image:
+        indices = np.asarray(image) if image.mode in ("L", "P") else None
+        pixels = np.asarray(image.convert("RGBA"))
+    packed, where, counts = np.unique(
+        pixels.view(np.uint32), return_inverse=True, return_counts=True
+    )
+    colours = packed.view(np.uint8).reshape(-1, 4).astype(int)
+    coloured = (np.ptp(colours[:, :3], axis=1) > _TOLERANCE) & (colours[:, 3] > 127)
+    gaps = np.abs(colours[:, None, :3] - COLOURS).max(axis=2)
+    known = coloured & (gaps.min(axis=1) <= _TOLERANCE)
+    if known.any() and counts[coloured & ~known].sum() <= _MOST_STRAY * counts[coloured].sum():
+        return np.asarray((gaps.argmin(axis=1) * known).astype(np.uint8)[where[..., 0]])
+    if indices is not None and indices.max() <= len(PLACES):
+        return indices
+    wanted = (
+        f"#{bytes(rgb.tolist()).hex()} {name}"
+        for name, rgb in zip(PLACES, COLOURS[1:], strict=True)
+    )
+    raise PasserbyError(f"{path}: its colours name no places. Paint with {', '.join(wanted)}.")
+
+
+def write_places(path: Path, places: NDArray[np.uint8]) -> None:
+    image = Image.fromarray(places)
+    image.putpalette(COLOURS.ravel().tolist())
+    with atomically(path) as partial:
+        image.save(partial, "PNG")

@@ -1,0 +1,1 @@
+"""What a depth camera records of the world."""

@@ -1,0 +1,1 @@
+"""What a 2D laser records of the world."""

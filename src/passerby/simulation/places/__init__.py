@@ -1,0 +1,1 @@
+"""Floor plans, as maps with their places painted."""

@@ -1,0 +1,1 @@
+"""Buildings, furniture and bodies, as meshes that any sensor can look at."""
