@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from passerby.cli.arguments import labelling, project, recordings, release, robot
+from passerby.cli.arguments import labelling, places, project, recordings, release, robot
 from passerby.errors import PasserbyError
 
 _DESCRIPTION = "People detection for mobile robots."
@@ -22,7 +22,7 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = _Parser("passerby", description=_DESCRIPTION)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for group in (recordings, robot, project, labelling, release):
+    for group in (recordings, places, robot, project, labelling, release):
         group.add_commands(commands)
     return parser
 

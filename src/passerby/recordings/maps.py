@@ -1,6 +1,7 @@
 """A ROS map, read as map_server reads it."""
 
 import cmath
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from passerby.settings import Settings, read_yaml
 PLACES = ("room", "corridor", "doorway", "hallway")
 MAX_SIDE_CELLS = 10_000
 FREE, UNKNOWN, OCCUPIED = 254, 205, 0  # as map_saver writes them
+_BAND_ROWS = 256
 
 
 class _MapFile(Settings):
@@ -69,46 +71,73 @@ class Map:
         return shades
 
 
+def map_file(path: Path) -> Path:
+    """A building's folder stands for its map."""
+    return path / "map.yaml" if path.is_dir() else path
+
+
 def read_map(path: Path) -> Map:
-    if path.is_dir():
-        path = path / "map.yaml"
+    path = map_file(path)
     if path.suffix.lower() in (".png", ".pgm", ".bmp"):
         raise PasserbyError(f"{path}: an image has no scale. Give the map's YAML file.")
-    stated = read_yaml(path, _MapFile)
-    with open_picture(path.parent / stated.image) as image:
-        shades, opaque = _shades(image, stated.mode)
-    if stated.mode == "raw":  # the value is the occupancy in percent, and any other is unknown
-        occupancy, opaque = shades / np.float32(100), shades <= 100
-    else:
-        occupancy = (shades if stated.negate else 255 - shades) / np.float32(255)
-    free = (occupancy < stated.free_thresh) & opaque
+    stated, source, notes = read_yaml(path, _MapFile), image_of(path), []
+    if source != path.parent / stated.image:
+        notes.append(f"{stated.image} is not there, so {source} is read in its place.")
+    with open_picture(source) as image:
+        free, occupied = np.empty((2, image.height, image.width), bool)
+        any_white = any_free_grey = False
+        for rows, band in bands(image):
+            greys, occupancy = _occupancy(band, stated)
+            free[rows] = occupancy < stated.free_thresh
+            occupied[rows] = occupancy > stated.occupied_thresh
+            any_white |= bool((greys >= FREE).any())
+            any_free_grey |= bool((free[rows] & (greys == UNKNOWN)).any())
     if not free.any():
         raise PasserbyError(f"{path}: no cell is free. Check `negate` and `free_thresh`.")
-    notes = []
-    if (free & (shades == UNKNOWN)).any() and (shades >= FREE).any():
+    if any_white and any_free_grey:
         notes.append(
-            f"With free_thresh {stated.free_thresh:g}, the grey of unknown cells counts as free, "
-            "as it does for map_server. Set it to 0.196 to leave them out."
+            "The grey of unknown cells counts as free, as it does for map_server. To leave them "
+            "out, set free_thresh to 0.196, and save the image with no alpha channel."
         )
-    occupied = (occupancy > stated.occupied_thresh) & opaque
     return Map(free, occupied, stated.resolution, stated.origin, tuple(notes))
 
 
 def image_of(path: Path) -> Path:
-    """The image that a map's YAML file names."""
-    return path.parent / read_yaml(path, _MapFile).image
+    """The image that a map's YAML file names. map_saver may name it by its place on the robot,
+    so one of that name beside the YAML file will do."""
+    named = path.parent / read_yaml(path, _MapFile).image
+    beside = path.parent / named.name
+    return beside if os.path.isfile(beside) and not os.path.exists(named) else named
 
 
-def _shades(image: Image.Image, mode: str) -> tuple[NDArray[np.float32], NDArray[np.bool_] | bool]:
-    """From 0 to 255, and which pixels count. In trinary mode, opacity is one more channel."""
+def bands(image: Image.Image) -> Iterator[tuple[slice, Image.Image]]:
+    """Some rows at a time, so that a large map is never held as floats."""
+    for top in range(0, image.height, _BAND_ROWS):
+        bottom = min(top + _BAND_ROWS, image.height)
+        yield slice(top, bottom), image.crop((0, top, image.width, bottom))
+
+
+def _occupancy(
+    image: Image.Image, stated: _MapFile
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Each pixel's grey from 0 to 255, and its occupancy from 0 to 1 or NaN."""
+    alpha = None
     if image.mode.startswith("I"):
-        return np.asarray(image, np.float32) / np.float32(257), True
-    if image.mode in ("1", "L") and not image.has_transparency_data:
-        return np.asarray(image.convert("L"), np.float32), True
-    pixels = np.asarray(image.convert("RGBA"))
-    channels = 4 if mode == "trinary" and image.has_transparency_data else 3
-    shades = pixels[..., :channels].mean(axis=2, dtype=np.float32)
-    return shades, pixels[..., 3] == 255 if mode == "scale" else True
+        greys = np.asarray(image, float) / 257
+    elif image.mode in ("1", "L") and not image.has_transparency_data:
+        greys = np.asarray(image.convert("L"), float)
+    else:
+        pixels = np.asarray(image.convert("RGBA"))
+        greys = pixels[..., :3].mean(axis=2)
+        alpha = pixels[..., 3] if image.has_transparency_data else None
+    if stated.mode == "raw":  # the value is the occupancy in percent, and any other is unknown
+        return greys, np.where(greys <= 100, greys / 100, np.nan)
+    shades = greys
+    if alpha is not None and stated.mode == "trinary":  # opacity is one more channel
+        shades = (3 * greys + alpha) / 4
+    elif alpha is not None:
+        shades = np.where(alpha == 255, greys, np.nan)
+    return greys, (shades if stated.negate else 255 - shades) / 255
 
 
 @contextmanager

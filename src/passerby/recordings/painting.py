@@ -10,7 +10,7 @@ from pydantic import NonNegativeInt
 
 from passerby.errors import PasserbyError
 from passerby.files import atomically
-from passerby.recordings.maps import PLACES, Map, open_picture, read_map
+from passerby.recordings.maps import PLACES, Map, bands, open_picture, read_map
 from passerby.settings import Settings, read_yaml
 
 PAINTING = "places.png"
@@ -67,17 +67,13 @@ def read_places(path: Path) -> NDArray[np.uint8]:
     """From the indices, or from the colours that `write_places` gives them. Paint programs
     reorder a palette, or drop it. Greys, such as a map's own, are unlabelled."""
     with open_picture(path) as image:
+        places, coloured = np.empty((image.height, image.width), np.uint8), 0
+        for rows, band in bands(image):
+            places[rows], count = _by_colour(band)
+            coloured += count
         indices = np.asarray(image) if image.mode in ("L", "P") else None
-        pixels = np.asarray(image.convert("RGBA"))
-    packed, where, counts = np.unique(
-        pixels.view(np.uint32), return_inverse=True, return_counts=True
-    )
-    colours = packed.view(np.uint8).reshape(-1, 4).astype(int)
-    coloured = (np.ptp(colours[:, :3], axis=1) > _TOLERANCE) & (colours[:, 3] > 127)
-    gaps = np.abs(colours[:, None, :3] - COLOURS).max(axis=2)
-    known = coloured & (gaps.min(axis=1) <= _TOLERANCE)
-    if known.any() and counts[coloured & ~known].sum() <= _MOST_STRAY * counts[coloured].sum():
-        return np.asarray((gaps.argmin(axis=1) * known).astype(np.uint8)[where[..., 0]])
+    if np.count_nonzero(places) > (1 - _MOST_STRAY) * coloured:
+        return places
     if indices is not None and indices.max() <= len(PLACES):
         return indices
     wanted = (
@@ -85,6 +81,17 @@ def read_places(path: Path) -> NDArray[np.uint8]:
         for name, rgb in zip(PLACES, COLOURS[1:], strict=True)
     )
     raise PasserbyError(f"{path}: its colours name no places. Paint with {', '.join(wanted)}.")
+
+
+def _by_colour(image: Image.Image) -> tuple[NDArray[np.uint8], int]:
+    """The places, and how many pixels have any colour at all."""
+    pixels = np.asarray(image.convert("RGBA")).view(np.uint32)[..., 0]
+    packed, counts = np.unique(pixels, return_counts=True)
+    colours = packed.view(np.uint8).reshape(-1, 4).astype(np.int16)
+    coloured = (np.ptp(colours[:, :3], axis=1) > _TOLERANCE) & (colours[:, 3] > 127)
+    gaps = np.abs(colours[:, None, :3] - COLOURS).max(axis=2)
+    places = gaps.argmin(axis=1) * (coloured & (gaps.min(axis=1) <= _TOLERANCE))
+    return places.astype(np.uint8)[packed.searchsorted(pixels)], int(counts[coloured].sum())
 
 
 def write_places(path: Path, places: NDArray[np.uint8]) -> None:
