@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from passerby.cli.inputs import NO_SCANS, stated_mount, views
+from passerby.cli.inputs import check_mount_applies, stated_mount, views
 from passerby.cli.messages import Messages, say
 from passerby.errors import PasserbyError
 from passerby.people import Person
@@ -23,23 +23,32 @@ def run(
     model: Path | None,
     min_score: float | None,
     track: bool,
+    lasers: Sequence[str] | None,
+    laser_model: Path | None,
     picture: Path | None,
 ) -> None:
-    source = open_source(input, camera, topic, depth_unit, mirrored)
+    if lasers and not track:
+        raise PasserbyError("lasers are joined by tracking. Add --track, or leave out --lasers.")
+    source = open_source(input, camera, topic, depth_unit, mirrored, lasers if track else ())
+    check_mount_applies(source, mount)
     if source.kind == "scan":
-        raise PasserbyError(
-            "\n".join([f"{input}: holds laser scans. {NO_SCANS}", *source.notes[:1]])
-        )
-    film = None
+        if model and laser_model:
+            raise PasserbyError(f"{input}: holds laser scans. Give --model or --laser-model alone.")
+        model, laser_model = None, model or laser_model
+    elif laser_model and not track:
+        raise PasserbyError(f"{input}: lasers join a camera only with --track. Add it.")
+    messages, film = Messages(source, camera), None
     if picture:
         from passerby.cli.film import Film
 
         film = Film(picture, source)
-    perceive = Perceiver(model, min_score, track, mount=stated_mount(mount, camera))
-    perceive.prime(views(source))
-    messages = Messages(source, camera)
-    for percept in map(perceive, views(source)):
+    perceive = Perceiver(model, min_score, track, None, stated_mount(mount, camera), laser_model)
+    if source.kind != "scan":
+        perceive.prime(views(source))
+    for reading in source:
+        percept = perceive(reading)
         messages.about(percept)
+        messages.about_lasers(reading.lasers)
         print(json.dumps(_line(percept)), flush=True)
         if film:
             film.add(percept)
@@ -58,9 +67,9 @@ def _person(person: Person) -> dict[str, object]:
     fields: dict[str, object] = {
         "x": round(person.x, 3),
         "y": round(person.y, 3),
-        "height": round(person.height, 3),
+        "height": round(person.height, 3) if person.height else None,
         "posture": person.posture,
-        "score": round(person.score, 7),  # finely, so that sure people keep their order
+        "score": float(f"{person.score:.8g}"),  # finely, so that all keep their order
         "box": {
             "center": [round(value, 3) for value in person.box.center],
             "size": [round(value, 3) for value in person.box.size],

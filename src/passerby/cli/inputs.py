@@ -1,12 +1,13 @@
 """What `detect` and `inspect` do alike with an input, and how they describe it."""
 
+import math
 from collections.abc import Iterator, Sequence
 
+from passerby.errors import PasserbyError
 from passerby.sensors.camera import Mount
 from passerby.sensors.presets import find_camera
 from passerby.sensors.readings import Cloud, Frame, Scan, Source
 
-NO_SCANS = "Laser scans can be inspected, but people are found only in depth images and clouds."
 _MOUNT_SOURCES = {"stated": "as stated", "tf": "from TF", "floor": "fitted to the floor"}
 
 
@@ -15,6 +16,11 @@ def stated_mount(numbers: Sequence[float] | None, camera: str | None) -> Mount |
     if numbers:
         return Mount(*numbers)
     return None if camera is None else find_camera(camera).mount
+
+
+def check_mount_applies(source: Source, mount: object) -> None:
+    if mount and source.kind == "scan":
+        raise PasserbyError(f"{source.path}: holds laser scans. Leave out --mount.")
 
 
 def views(source: Source) -> Iterator[Frame | Cloud]:
@@ -29,6 +35,13 @@ def describe_camera(source: Source, frame: Frame, stated: str | None) -> str:
         return f"{lens}, fitted to the cloud"
     origin = stated or ("CameraInfo" if source.topic else "the input's folder")
     return f"{lens}, {camera.depth_unit_m:g} m a step, from {origin}"
+
+
+def describe_laser(scan: Scan) -> str:
+    beams, step = len(scan.ranges), abs(math.degrees(scan.angle_step))
+    to_base = scan.placement.to_base
+    flipped = ", upside down" if to_base is not None and to_base[2, 2] < 0 else ""
+    return f"{beams} beams, {step:.3g}° apart, over {beams * step:.0f}°{flipped}"
 
 
 def describe_mount(mount: Mount | None, origin: str | None) -> str:

@@ -1,20 +1,27 @@
 """`passerby inspect`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from passerby.cli.inputs import NO_SCANS, describe_camera, describe_mount, stated_mount, views
+from passerby.cli.inputs import (
+    check_mount_applies,
+    describe_camera,
+    describe_laser,
+    describe_mount,
+    stated_mount,
+    views,
+)
 from passerby.errors import PasserbyError
-from passerby.perception import Examiner, Findings, Problem
+from passerby.perception import Examiner, Findings, Problem, ScanExaminer
 from passerby.recordings.opening import open_source
 from passerby.recordings.series import MaybeMirroredError
 from passerby.sensors.camera import Mount
-from passerby.sensors.readings import Cloud, Frame, Reading, Source
+from passerby.sensors.readings import Cloud, Frame, Reading, Scan, Source
 
 CHECKED_FRAMES = 100
 _MOST_FRAMES = 1000  # where all so far are blind, as while a camera starts
@@ -55,22 +62,14 @@ def run(
 
 
 def _examine(source: Source, mount: Mount | None) -> _Report:
-    report = _Report(source, next(iter(source), None))
-    if source.kind == "scan":
-        report.notes.append(NO_SCANS)
-        if all(_median_range(scan) is None for scan in islice(source, CHECKED_FRAMES)):
-            cause = "no scan has a return. Check that the laser is running and uncovered."
-            report.add(Problem("empty", cause, True))
-        return report
-    examine, checked = Examiner(mount=mount), 0
+    check_mount_applies(source, mount)
+    report, checked = _Report(source, next(iter(source), None)), 0
+    examine = ScanExaminer() if source.kind == "scan" else Examiner(mount=mount)
     try:
-        examine.prime(views(source))
-        for findings in map(examine, islice(views(source), _MOST_FRAMES)):
+        for problems in islice(_problems(report, examine), _MOST_FRAMES):
             checked += 1
-            report.add(*findings.problems)
-            if report.findings is None or report.findings.mount is None:
-                report.findings = findings
-            if checked >= CHECKED_FRAMES and "blind" not in (one.code for one in findings.problems):
+            report.add(*problems)
+            if checked >= CHECKED_FRAMES and "blind" not in (one.code for one in problems):
                 break
         report.add(*examine.conclude())
     except MaybeMirroredError:
@@ -80,6 +79,18 @@ def _examine(source: Source, mount: Mount | None) -> _Report:
     if CHECKED_FRAMES <= checked < len(source):
         report.notes.append(f"The first {checked} frames were checked.")
     return report
+
+
+def _problems(report: _Report, examine: Examiner | ScanExaminer) -> Iterator[Sequence[Problem]]:
+    """Of each frame."""
+    if isinstance(examine, ScanExaminer):
+        yield from (examine(scan) for scan in report.source if isinstance(scan, Scan))
+        return
+    examine.prime(views(report.source))
+    for findings in map(examine, views(report.source)):
+        if report.findings is None or report.findings.mount is None:
+            report.findings = findings
+        yield findings.problems
 
 
 def _size(reading: Reading) -> tuple[int, int]:
@@ -107,7 +118,7 @@ def _sorted_out(report: _Report) -> tuple[list[Problem], list[str], bool]:
     found = report.problems.values()
     problems = [one for one in found if one.fatal or one.code not in _ONLY_NOTES]
     asides = [one.message for one in found if one not in problems]
-    fit = report.source.kind != "scan" and not any(problem.fatal for problem in problems)
+    fit = not any(problem.fatal for problem in problems)
     return problems, [*report.source.notes, *asides, *report.notes], fit
 
 
@@ -142,6 +153,8 @@ def _plain(report: _Report, camera: str | None) -> str:
         median = _median_range(first)
         rows.append(("Size", "{}×{}".format(*_size(first))))
         rows.append(("Median range", "no readings" if median is None else f"{median:.3f} m"))
+    if isinstance(first, Scan):
+        rows.append(("Laser", describe_laser(first)))
     if findings:
         rows.append(("Camera", describe_camera(source, findings.frame, camera)))
         rows.append(("Mount", describe_mount(findings.mount, findings.mount_source)))

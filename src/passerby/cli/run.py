@@ -20,7 +20,9 @@ def run(settings: Path | None, **options: Any) -> None:
     stated = load_settings(settings, **options)
     camera, mount = stated.stated_camera(), stated.stated_mount()
     with closing(Bus(os.environ)) as bus:  # first, so that discovery goes on while the model loads
-        perceive = Perceiver(stated.model, stated.min_score, stated.track, camera, mount)
+        perceive = Perceiver(
+            stated.model, stated.min_score, stated.track, camera, mount, stated.laser_model
+        )
         node = Node(bus, stated, perceive)
         gc.freeze()  # a full collection of all that was imported would hold up a frame
         try:

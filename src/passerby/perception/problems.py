@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from passerby.sensors.camera import Mount
 from passerby.sensors.floor import NO_FLOOR
 
+OF_ANOTHER_LASER = "laser_"  # starts the codes of a laser that does not lead
 _GIVE_MOUNT = "give the mount: --mount HEIGHT,PITCH,ROLL, or `mount:` in the YAML"
 
 
@@ -23,7 +24,7 @@ BLIND = Problem(
     False,
 )
 NO_FRAMES = Problem(
-    "empty", "there are no frames. Check the topic, and that the camera was running.", True
+    "empty", "there are no frames. Check the topic, and that the sensor was running.", True
 )
 NO_READINGS = Problem(
     "empty",

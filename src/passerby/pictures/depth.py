@@ -10,14 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from passerby.people import Box, People, Person
+from passerby.people import Box, People
+from passerby.pictures.style import BACKGROUND, HEADER, draw_rings, name_of
 from passerby.sensors.camera import Camera
-from passerby.tracking.tracks import Track
 
 COLOURS = {"standing": "#2ee86b", "squatting": "#ff4d4d", "other": "#ffc933"}
 _SIDE = 400
-_HEADER = 24
-_BACKGROUND = (16, 18, 24)
 _FAR_TO_NEAR = np.array([[38, 34, 84], [52, 92, 150], [120, 170, 200], [245, 245, 235]])
 _EDGES = [(a, b) for a in range(8) for b in range(a) if (a ^ b).bit_count() == 1]
 
@@ -53,9 +51,9 @@ class Painter:
         self._reach_m = max(self._reach_m, 2 * math.ceil(max(wanted, default=0) / 2))
 
         front, top = self._front_view(metres, people, marks), self._top_view(metres, people, marks)
-        picture = Image.new("RGB", (front.width + 4 + top.width, _SIDE + _HEADER), "black")
-        picture.paste(front, (0, _HEADER))
-        picture.paste(top, (front.width + 4, _HEADER))
+        picture = Image.new("RGB", (front.width + 4 + top.width, _SIDE + HEADER), "black")
+        picture.paste(front, (0, HEADER))
+        picture.paste(top, (front.width + 4, HEADER))
         draw = ImageDraw.Draw(picture)
         draw.text((6, 4), caption + (": blind" if people.blind else ""), "white", self._font)
         for place, posture in enumerate(("standing", "squatting", "other")):
@@ -79,7 +77,7 @@ class Painter:
                 if len(line) > 1:
                     draw.line(line.ravel().tolist(), colour, 2)
             for x, y in self._pixels(np.array([[person.x, person.y, person.height]])) * zoom:
-                text = f"{_name(person)}  {person.score:.2f}".strip()
+                text = f"{name_of(person)}  {person.score:.2f}".strip()
                 draw.text((x, max(y - 14, 8)), text, colour, self._font, "mm", stroke_width=2,
                           stroke_fill="black")  # fmt: skip
         for x, y, height in marks:
@@ -112,18 +110,16 @@ class Painter:
         highest = np.zeros((_SIDE, _SIDE))
         np.maximum.at(highest, tuple(spots[inside].T[::-1]), points[inside, 2])
         shades = _shade(0.25 + highest / 2.5)
-        shades[highest == 0] = _BACKGROUND
+        shades[highest == 0] = BACKGROUND
         image = Image.fromarray(shades)
         draw = ImageDraw.Draw(image)
-        for ring in range(2, int(self._reach_m), 2 * math.ceil(self._reach_m / 12)):
-            draw.circle((_SIDE / 2, _SIDE), ring * scale, outline="#3a4050")
-            draw.text((_SIDE / 2, _SIDE - ring * scale), f"{ring} m", "#8a93a8", self._font, "mb")
+        draw_rings(draw, (_SIDE / 2, _SIDE), self._reach_m, scale, self._font)
         for person in reversed(people):
             footprint = pixels(_corners(person.box)[[0, 2, 6, 4]]).ravel().tolist()
             colour = COLOURS.get(person.posture, "white")
             draw.polygon(footprint, outline=colour, width=2)
             beside = max(footprint[::2]) + 4, sum(footprint[1::2]) / 4
-            draw.text(beside, _name(person), colour, self._font, "lm")
+            draw.text(beside, name_of(person), colour, self._font, "lm")
         for mark in marks:
             draw.circle(pixels(np.array(mark)).tolist(), 14, outline="magenta", width=3)
         return image
@@ -132,10 +128,6 @@ class Painter:
 @lru_cache(maxsize=1)
 def _optics(camera: Camera) -> tuple[NDArray[np.float32], float]:
     return camera.rays(), camera.widest_ray()
-
-
-def _name(person: Person) -> str:
-    return f"#{person.id}" if isinstance(person, Track) else ""
 
 
 def _shade(nearness: NDArray[np.floating]) -> NDArray[np.uint8]:

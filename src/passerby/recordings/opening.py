@@ -1,5 +1,6 @@
 """From a path to its readings, whatever the path holds."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -29,12 +30,18 @@ def open_source(
     topic: str | None = None,
     depth_unit_m: float | None = None,
     mirrored: bool | None = None,
+    lasers: Sequence[str] | None = (),
 ) -> Source:
-    """`camera`, a preset or a YAML file, replaces the input's own intrinsics."""
+    """`camera`, a preset or a YAML file, replaces the input's own intrinsics.
+
+    `lasers` are a bag's other topics whose scans go with each reading; None is all that it has.
+    """
     path = Path(path)
     _check_exists(path)
     stated = None if camera is None else find_camera(camera)
-    source = _open(path, topic)
+    source = _open(path, topic, lasers)
+    if lasers and isinstance(source, Series | CarmenLog):
+        raise PasserbyError(f"{path}: not a bag, so it has no other lasers. Leave out --lasers.")
     if isinstance(source, Series):
         if topic:
             raise PasserbyError(f"{path}: not a bag, so it has no topics. Leave out --topic.")
@@ -72,11 +79,11 @@ def _check_exists(path: Path) -> None:
         raise PasserbyError(f"{path}: a pipe or a device. Save it to a file, and give that.")
 
 
-def _open(path: Path, topic: str | None) -> Source:
+def _open(path: Path, topic: str | None, lasers: Sequence[str] | None) -> Source:
     home = _home(path)
     folder = home / "depth" if (home / "depth").is_dir() else path
     if (path / SCANS).is_file():  # a laser's recording, which may have pictures beside it
-        return _open(path / SCANS, topic)
+        return _open(path / SCANS, topic, lasers)
     if path.is_file():
         if path.suffix.lower() == ".npy" and (count := len(map_stack(path))) > 1:
             return Series(path, [Entry(layer, path, layer=layer) for layer in range(count)])
@@ -93,7 +100,7 @@ def _open(path: Path, topic: str | None) -> Source:
     from passerby.recordings.bags import is_bag, open_bag
 
     if is_bag(path):
-        return open_bag(path, topic)
+        return open_bag(path, topic, lasers)
     if path.is_dir():
         return _open_files(path, folder, home)
     raise PasserbyError(f"{path}: unknown format. Give {_FORMATS}, named with its usual ending.")

@@ -25,6 +25,9 @@ class Restated:
     def __post_init__(self) -> None:
         if self.mirrored and self.kind != "depth":
             raise PasserbyError(f"{self.path}: not depth images. Leave out --mirrored.")
+        if self.kind == "scan" and (self.camera or self.float_unit_m):
+            option = "--camera" if self.camera else "--depth-unit"
+            raise PasserbyError(f"{self.path}: holds laser scans. Leave out {option}.")
 
     @property
     def path(self) -> Path:

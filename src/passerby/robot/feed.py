@@ -1,4 +1,4 @@
-"""One camera's newest reading, with the CameraInfo and TF that go with it."""
+"""One sensor's newest reading, with the CameraInfo, TF and other lasers that go with it."""
 
 import time
 from contextlib import suppress
@@ -10,9 +10,9 @@ from passerby.perception.problems import Problem
 from passerby.robot.bus import Bus
 from passerby.robot.subscriptions import Subscriptions
 from passerby.ros.assembler import Assembler
-from passerby.ros.messages import CAMERA_INFO, TF, Message, deserialize
+from passerby.ros.messages import CAMERA_INFO, SCAN, TF, Message, deserialize
 from passerby.ros.topics import Choice, is_static
-from passerby.sensors.readings import Cloud, Frame, Scan
+from passerby.sensors.readings import Cloud, Reading, Scan
 from passerby.sensors.units import MILLIMETRE
 
 _PATIENCE_S = 0.5  # for the CameraInfo and the static TF, before the first image does without
@@ -27,17 +27,20 @@ class Feed:
         self._cloud_unit_m = depth_unit_m
         self._numbers, self._patient_until = count(), now + _PATIENCE_S
         self._newest: bytes | None = None
+        self._scans: dict[str, Scan] = {}
+        self._bad_scans: dict[str, str] = {}
         self._awaited = {t.name for t in choice.transforms if is_static(t)}
         self._awaited |= {choice.camera_info.name} if choice.camera_info else set()
         self.follow(choice)
 
     def follow(self, choice: Choice) -> None:
-        """The same camera's topics, after their publishers have changed."""
+        """The same sensor's topics, after their publishers have changed."""
         self.choice = choice
         companions = [choice.camera_info] if choice.camera_info else []
-        self.subscriptions.follow([*choice.transforms, *companions, choice.topic])
+        self.subscriptions.follow([*choice.transforms, *companions, *choice.lasers, choice.topic])
+        self._assembler.follow_lasers(laser.name for laser in choice.lasers)
 
-    def take(self, now: float) -> tuple[Message, Frame | Cloud] | None:
+    def take(self, now: float) -> tuple[Message, Reading] | None:
         """The newest message and its reading. Raises PasserbyError if it is malformed."""
         self._take_companions()
         if arrived := self.subscriptions.take(self.choice.topic):
@@ -47,10 +50,20 @@ class Feed:
         data, self._newest = self._newest, None
         message = deserialize(data, self.choice.topic.type)
         reading = self._assembler.reading(message, next(self._numbers), time.time())
-        assert not isinstance(reading, Scan)
+        if isinstance(reading, Scan):
+            self._scans[self.choice.topic.name] = reading
         if isinstance(reading, Cloud) and self._cloud_unit_m:
             reading = replace(reading, points=reading.points * self._cloud_unit_m)
         return message, reading
+
+    def take_scans(self) -> dict[str, Scan]:
+        """By topic, the newest of each laser that has sent any since the last call."""
+        scans, self._scans = self._scans, {}
+        return {topic: self._assembler.placed(scans[topic]) for topic in sorted(scans)}
+
+    def bad_scans(self) -> list[Problem]:
+        causes = " ".join(self._bad_scans.values())
+        return [Problem("laser_bad_message", causes, fatal=False)] if causes else []
 
     def why_silent(self) -> Problem:
         topic = self.choice.topic
@@ -60,8 +73,9 @@ class Feed:
                 "Give it ROS's default or sensor-data QoS."
             )
             return Problem("qos_mismatch", cause, fatal=True)
-        cause = f"no frames come on {topic.name}. Check that the camera is running."
-        if self.subscriptions.best_effort(topic):
+        sensor = "laser" if self.choice.kind == "scan" else "camera"
+        cause = f"no frames come on {topic.name}. Check that the {sensor} is running."
+        if sensor == "camera" and self.subscriptions.best_effort(topic):
             cause += (
                 " If it is, its best-effort images overflow the socket buffer: "
                 "run `sysctl -w net.core.rmem_max=16777216` on the host, and restart this node."
@@ -82,6 +96,9 @@ class Feed:
                 self._awaited.discard(topic.name)
                 with suppress(PasserbyError):  # as tf2 passes over a transform that is none
                     self._assembler.add_transforms(deserialize(data, TF), is_static(topic))
+        for laser in self.choice.lasers:
+            for data in self.subscriptions.take(laser):
+                self._take_scan(laser.name, data)
         if info := self.choice.camera_info:
             for data in self.subscriptions.take(info):
                 self._awaited.discard(info.name)
@@ -90,3 +107,11 @@ class Feed:
                     self.camera_info_error = None
                 except PasserbyError as error:
                     self.camera_info_error = f"{info.name}: {error}"
+
+    def _take_scan(self, topic: str, data: bytes) -> None:
+        try:
+            message = deserialize(data, SCAN)
+            self._scans[topic] = self._assembler.add_scan(topic, message, time.time())
+            self._bad_scans.pop(topic, None)
+        except PasserbyError as error:
+            self._bad_scans[topic] = f"{topic}: {error}"

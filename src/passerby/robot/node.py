@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from passerby.errors import PasserbyError
 from passerby.perception import Perceiver, Percept, Problem
+from passerby.perception.problems import OF_ANOTHER_LASER
 from passerby.robot.announcer import Announcer
 from passerby.robot.bus import Bus, Delivery
 from passerby.robot.feed import Feed
 from passerby.robot.finder import Finder
 from passerby.robot.heartbeat import State
 from passerby.robot.outputs import Stage, no_markers
+from passerby.robot.place import PlaceTeller
 from passerby.robot.reporter import Reporter
 from passerby.robot.settings import NodeSettings
 from passerby.robot.status import Status
@@ -30,7 +32,8 @@ class Node:
         self._markers = bus.publisher(f"/{name}/markers", MARKERS, Delivery(), depth=1)
         self._tf = bus.publisher("/tf", TF, Delivery(), depth=1)
         self._reporter, self._announce = Reporter(bus, name), Announcer(bus, name)
-        self._finder = Finder(bus, settings.topic, needs_camera_info=settings.camera is None)
+        self._finder = Finder(bus, settings.topic, settings.lasers, settings.camera is None)
+        self._place = PlaceTeller(bus, name, settings.place_model)
         self._feed: Feed | None = None
         self._status, self._next_report = Status(time.monotonic()), 0.0
         self._floor_id, self._floor_stamp = f"{name}_floor", None
@@ -40,7 +43,7 @@ class Node:
         """Wait a moment for something to do, and do it."""
         self._bus.wait(_SETTLING_WAIT_S if self._finder.settling else _IDLE_WAIT_S)
         now = time.monotonic()
-        in_use = self._feed.choice.topic.name if self._feed and self._feed.has_delivered else None
+        in_use = self._feed.choice.topic if self._feed and self._feed.has_delivered else None
         if self._finder.look(now, in_use):
             self._follow(now)
         outcome = self._answer(self._feed, now) if self._feed else None
@@ -62,7 +65,13 @@ class Node:
             if choice:
                 self._feed = Feed(self._bus, choice, self._settings.depth_unit_m, now)
                 _log.info(f"reading {choice.topic.name}")
-        publishers = self._detections, self._markers, self._tf, self._reporter.publish
+        publishers = (
+            self._detections,
+            self._markers,
+            self._tf,
+            self._reporter.publish,
+            self._place.publish,
+        )
         readers = self._feed.subscriptions.readers if self._feed else []
         self._announce(readers, [publisher.writer for publisher in publishers])
 
@@ -84,24 +93,26 @@ class Node:
             return State.FAILING, [Problem("failure", cause, fatal=True)]
         if any(problem.code == "no_intrinsics" for problem in percept.problems):
             return State.WAITING, [feed.why_no_intrinsics()]
-        problems = [replace(p, message=f"{topic}: {p.message}") for p in percept.problems]
+        problems = [_naming(topic, problem) for problem in percept.problems] + feed.bad_scans()
         if feed.camera_info_error and not self._settings.camera:  # an earlier one still serves
             problems.append(Problem("bad_camera_info", feed.camera_info_error, fatal=False))
         return State.BLIND if percept.people.blind else State.WORKING, problems
 
     def _publish(self, image: Message, percept: Percept) -> None:
-        if percept.people.blind or (mount := percept.mount) is None:
+        if percept.people.blind:
             self._markers(no_markers())
             return
-        placement = percept.frame.placement
+        placement, mount = percept.frame.placement, percept.mount
         stage = Stage.of(image.header.stamp, placement, mount, self._floor_id)
         self._detections(stage.detections(percept.people))
+        if self._markers.listeners:
+            self._markers(stage.markers(percept.people))
+        if mount is None:  # a laser's people are in its own frame
+            return
         stamp = image.header.stamp if stamp_of(image) else header(time.time(), "").stamp
         if placement.frame_id and stamp != self._floor_stamp:  # tf2 complains of a repeat
             self._floor_stamp = stamp
             self._tf(stage.floor(self._floor_id, stamp))
-        if self._markers.listeners:
-            self._markers(stage.markers(percept.people))
         self._mount = (
             f"{mount.height_m:.2f} m, pitch {mount.pitch_deg:.1f}°, roll {mount.roll_deg:.1f}° "
             f"({percept.mount_source})"
@@ -114,5 +125,12 @@ class Node:
         else:
             assert problem
             report = self._status.report(now, problem)
-        figures = self._status.figures(now) | {"mount": self._mount}
+        place = self._place(feed.take_scans() if feed else {})
+        figures = self._status.figures(now) | {"mount": self._mount, "place": place}
         self._reporter(report, feed.choice.topic.name if feed else "", figures, now)
+
+
+def _naming(topic: str, problem: Problem) -> Problem:
+    """Another laser's problem names its own topic."""
+    named = problem.code.startswith(OF_ANOTHER_LASER)
+    return problem if named else replace(problem, message=f"{topic}: {problem.message}")

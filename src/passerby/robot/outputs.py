@@ -1,4 +1,4 @@
-"""A frame's people as messages, in the frame that its image named."""
+"""A frame's people as messages, in the frame that its image or scan named."""
 
 import colorsys
 import math
@@ -18,6 +18,7 @@ _MARKER = "visualization_msgs/msg/Marker"
 _ARROW, _CUBE, _TEXT = 0, 1, 9
 _DELETE_ALL = 3
 _MARKER_LIFETIME_S = 2  # so that they also go when the camera or the node stops
+_THINNEST_M = 0.05  # RViz complains of a flat box, which is what a laser gives
 _SLOWEST_ARROW_M_S = 0.2
 
 
@@ -28,15 +29,12 @@ class Stage:
         self._header, self._from_floor = header, floor_to_header
 
     @classmethod
-    def of(cls, stamp: Message, placement: Placement, mount: Mount, floor_id: str) -> Self:
-        """An image that names no frame gets the floor frame itself."""
+    def of(cls, stamp: Message, placement: Placement, mount: Mount | None, floor_id: str) -> Self:
+        """An image that names no frame gets the floor frame itself. A laser has no mount."""
         header = make("std_msgs/msg/Header", stamp=stamp, frame_id=placement.frame_id or floor_id)
-        if not placement.frame_id:
+        if not placement.frame_id or mount is None:
             return cls(header, np.eye(4))
-        to_optical = np.eye(4)
-        to_optical[:3, :3] = mount.rotation().T
-        to_optical[:3, 3] = -mount.height_m * to_optical[:3, 2]
-        return cls(header, placement.to_frame @ to_optical)
+        return cls(header, placement.to_frame @ mount.floor_to_optical())
 
     def floor(self, floor_id: str, stamp: Message) -> Message:
         """The floor frame, as a leaf of TF's tree."""
@@ -90,8 +88,9 @@ class Stage:
         overhead = self._pose(person.x, person.y, person.height + 0.25, 0)
         opacity = 0.25 if track and track.unseen_s else 0.6
         label = f"{track.id}\n{person.posture}" if track else person.posture
+        size = _size(*(max(side, _THINNEST_M) for side in person.box.size))
         markers = [
-            marker("boxes", _CUBE, opacity, pose=center, scale=_size(*person.box.size)),
+            marker("boxes", _CUBE, opacity, pose=center, scale=size),
             marker("labels", _TEXT, 1, pose=overhead, scale=_size(0, 0, 0.16), text=label),
         ]
         if track and track.velocity and (speed := math.hypot(*track.velocity)) > _SLOWEST_ARROW_M_S:

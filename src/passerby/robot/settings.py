@@ -4,15 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from passerby.ros.names import topic_names
 from passerby.sensors.camera import Camera, Mount
 from passerby.sensors.presets import find_camera, is_preset
 from passerby.sensors.units import MILLIMETRE
 from passerby.settings import Settings, parse, read_yaml
 
+MODEL_KEYS = ("model", "laser_model", "place_model")
+_TOPIC = Annotated[str, Field(pattern=r"^/?[A-Za-z_][A-Za-z0-9_/]*$", max_length=250)]
 _COMMENT = re.compile(rb"^\xef\xbb\xbf|#.*")
 
 
@@ -28,9 +31,17 @@ class NodeSettings(Settings):
     mount: MountSettings | None = None
     depth_unit_m: float | None = Field(None, ge=1e-5, le=0.1)
     model: Path | None = None
+    laser_model: Path | None = None
+    place_model: Path | None = None
+    lasers: tuple[_TOPIC, ...] | None = None  # all, by default
     min_score: float | None = Field(None, ge=0, le=1)
     track: bool = True
     name: str = Field("passerby", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$", max_length=100)
+
+    @field_validator("lasers", mode="before")
+    @classmethod
+    def _as_on_the_command_line(cls, value: Any) -> Any:
+        return topic_names(value) if isinstance(value, str) else value
 
     def stated_camera(self) -> Camera | None:
         if self.camera is None:
@@ -52,8 +63,7 @@ def load_settings(
     if path and not (path.is_file() and not _COMMENT.sub(b"", path.read_bytes()).strip()):
         stated = read_yaml(path, NodeSettings)
         values = dict(stated)
-        if stated.model:
-            values["model"] = path.parent / stated.model
+        values |= {key: path.parent / values[key] for key in MODEL_KEYS if values[key]}
         if stated.camera and not is_preset(stated.camera):
             values["camera"] = str(path.parent / stated.camera)
     if mount:

@@ -51,7 +51,7 @@ class Status:
         """`standing` are problems of the set-up, which hold whatever the frames are like."""
         if now - self._last_frame > SILENCE_S:
             if now - self._started < SILENCE_S:
-                looking = Problem("starting", "looking for a depth camera.", fatal=False)
+                looking = Problem("starting", "looking for a depth camera or a laser.", fatal=False)
                 return Report(State.WAITING, _WARNING, (looking,))
             return Report(State.WAITING, _ERROR, (why_silent, *standing))
         if self._outcome is not State.WORKING and now - self._last_answer > _LAPSE_S:

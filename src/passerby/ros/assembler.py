@@ -1,5 +1,7 @@
-"""Puts a sensor's messages together with its CameraInfo and with TF."""
+"""Puts a sensor's messages together with its CameraInfo, with TF and with other lasers."""
 
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +19,7 @@ from passerby.sensors.readings import Cloud, Frame, Reading, Scan
 from passerby.sensors.units import MILLIMETRE, from_floats
 
 _MAX_RESOLUTIONS = 8
+_KEPT_SCANS = 32  # of each other laser, since an image may come late
 _SATURATED = 65535
 _OPTICAL_TO_BODY = to_matrix((0, 0, 0, -0.5, 0.5, -0.5, 0.5))
 
@@ -31,6 +34,21 @@ class Assembler:
         self.transforms = TransformBuffer()
         self._topic, self._depth_unit_m = topic, depth_unit_m
         self._cameras: dict[tuple[int, ...], Camera] = {}  # by image shape, the newest last
+        self._scans: dict[str, deque[Scan]] = {}
+
+    def follow_lasers(self, topics: Iterable[str]) -> None:
+        """The other lasers, whose scans go with each reading."""
+        self._scans = {name: self._scans.get(name, deque(maxlen=_KEPT_SCANS)) for name in topics}
+
+    def add_scan(self, topic: str, message: Message, received: float | None = None) -> Scan:
+        """Of another laser. Raises PasserbyError for one that is malformed."""
+        scan = _scan(message, 0, stamp_of(message) or received, Placement(frame_of(message)))
+        self._scans[topic].append(scan)
+        return scan
+
+    def placed(self, scan: Scan) -> Scan:
+        placement = self.transforms.placement(scan.placement.frame_id, scan.stamp)
+        return replace(scan, placement=placement)
 
     def add_camera_info(self, info: Message) -> None:
         """Raises PasserbyError for one that cannot be used, and keeps the cameras that it had."""
@@ -51,12 +69,21 @@ class Assembler:
     def reading(self, message: Message, number: int, received: float | None = None) -> Reading:
         """From an image, a cloud or a scan. Raises PasserbyError for one that is malformed."""
         stamp = stamp_of(message) or received
+        reading = self._alone(message, number, stamp)
+        lasers = {topic: self._nearest(scans, stamp) for topic, scans in self._scans.items()}
+        return replace(reading, lasers=lasers) if lasers else reading
+
+    def _nearest(self, scans: deque[Scan], stamp: float | None) -> Scan | None:
+        if not scans:
+            return None
+        return self.placed(min(reversed(scans), key=lambda s: abs((s.stamp or 0) - (stamp or 0))))
+
+    def _alone(self, message: Message, number: int, stamp: float | None) -> Reading:
         placement = self.transforms.placement(frame_of(message), stamp)
         if message.__msgtype__ == CLOUD:
             return self._cloud(message, number, stamp, placement)
         if message.__msgtype__ == SCAN:
-            angles = message.angle_min, message.angle_increment
-            return Scan(number, stamp, read_ranges(message), *angles, placement)
+            return _scan(message, number, stamp, placement)
         return self._frame(message, number, stamp, _of_the_lens(placement))
 
     def _cloud(self, cloud: Message, number: int, stamp: float | None, at: Placement) -> Cloud:
@@ -82,6 +109,10 @@ class Assembler:
             camera = replace(camera, depth_unit_m=self._depth_unit_m)
         odometry = None if at.to_odometry is None else Pose.under(at.to_odometry)
         return Frame(number, stamp, depth, camera, at, odometry, metric)
+
+
+def _scan(scan: Message, number: int, stamp: float | None, at: Placement) -> Scan:
+    return Scan(number, stamp, read_ranges(scan), scan.angle_min, scan.angle_increment, at)
 
 
 def _of_the_lens(at: Placement) -> Placement:

@@ -117,7 +117,9 @@ class TransformBuffer:
         to_odometry = self.lookup(base or frame_id, odometry, stamp, STALE_ODOMETRY_S)
         if to_odometry is not None and to_base is not None:
             to_odometry = to_odometry @ to_base
-        return Placement(frame_id, base_id=base, to_base=to_base, to_odometry=to_odometry)
+        root = "" if base else next((f for f in reversed(ancestry) if not is_world(f)), "")
+        to_root = self.lookup(frame_id, root, stamp) if root else None
+        return Placement(frame_id, np.eye(4), base, to_base, to_odometry, root, to_root)
 
     def _ancestry(self, frame: str) -> list[str]:
         """The frame, its parent and so on. A loop is cut where it closes."""

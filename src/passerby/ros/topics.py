@@ -63,6 +63,7 @@ class Choice:
     topic: Topic
     camera_info: Topic | None
     transforms: tuple[Topic, ...]
+    lasers: tuple[Topic, ...] = ()  # other than `topic`
 
     @property
     def kind(self) -> Kind:
@@ -73,7 +74,7 @@ def choose(topics: Iterable[Topic], wanted: str | None = None) -> Choice:
     """The topic that is `wanted`, or else the only one that fits. Errors list the choices."""
     known = sorted(set(topics), key=lambda topic: (topic.name, topic.type))
     readable = list(filter(_is_readable, known))
-    fitting = _fitting(known)
+    fitting = best_fitting(known)
     if wanted is None:
         if len(fitting) > 1:
             raise PasserbyError(f"several topics fit. Choose one with --topic: {_list(fitting)}")
@@ -92,6 +93,29 @@ def choose(topics: Iterable[Topic], wanted: str | None = None) -> Choice:
     if named:
         cause = f"{wanted} holds {named[0].encoding or named[0].type}, and no distances"
     raise PasserbyError(f"{cause}. The choices for --topic: {_list(readable)}")
+
+
+def lasers_among(topics: Iterable[Topic], wanted: Sequence[str] | None) -> list[Topic]:
+    """Those that are `wanted`, in that order, or else all by name."""
+    scans = sorted({topic for topic in topics if topic.type == SCAN}, key=lambda topic: topic.name)
+    if wanted is None:
+        return scans
+    by_name = {topic.name.strip("/"): topic for topic in scans}
+    names = dict.fromkeys(name.strip("/") for name in wanted)
+    if missing := [name for name in names if name not in by_name]:
+        raise PasserbyError(
+            f"there are no scans on /{missing[0]}. The choices for --lasers: {_list(scans)}"
+        )
+    return [by_name[name] for name in names]
+
+
+def with_lasers(choice: Choice, topics: Sequence[Topic], wanted: Sequence[str] | None) -> Choice:
+    """By default all but those with a TF tree of their own, which are another robot's."""
+    lasers = [laser for laser in lasers_among(topics, wanted) if laser.name != choice.topic.name]
+    if wanted is None:
+        trees = set(choice.transforms)
+        lasers = [one for one in lasers if trees >= set(_with_companions(one, topics).transforms)]
+    return replace(choice, lasers=tuple(lasers))
 
 
 def is_static(topic: Topic) -> bool:
@@ -118,7 +142,8 @@ def _nested(*namespaces: str) -> bool:
     return outer != "/" and inner.startswith(outer)
 
 
-def _fitting(topics: Sequence[Topic]) -> list[Topic]:
+def best_fitting(topics: Sequence[Topic]) -> list[Topic]:
+    """The depth cameras, or failing those the clouds, or else the lasers."""
     clouds, scans = ([topic for topic in topics if topic.type == kind] for kind in (CLOUD, SCAN))
     return depth_cameras(topics) or clouds or scans
 

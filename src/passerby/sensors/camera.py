@@ -40,6 +40,13 @@ class Mount:
                 "Give degrees, with the pitch between -90 and 90."
             )
 
+    def floor_to_optical(self) -> NDArray[np.float64]:
+        """4×4."""
+        transform = np.eye(4)
+        transform[:3, :3] = self.rotation().T
+        transform[:3, 3] = -self.height_m * transform[:3, 2]
+        return transform
+
     def rotation(self) -> NDArray[np.float64]:
         """From the optical frame (x right, y down, z ahead) to the floor frame."""
         pitch, roll = math.radians(self.pitch_deg), math.radians(self.roll_deg)

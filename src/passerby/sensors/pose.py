@@ -24,6 +24,13 @@ class Pose:
         (_, _, ahead_x, x), (_, _, ahead_y, y) = optical_to_odometry[:2].tolist()
         return cls(x, y, math.degrees(math.atan2(ahead_y, ahead_x)))
 
+    @classmethod
+    def of_laser(cls, laser_to_odometry: Transform) -> Self:
+        """One that is upside down sees the floor from below, and so its pose is mirrored too."""
+        (ahead_x, _, _, x), (ahead_y, _, _, y), (_, _, up, _) = laser_to_odometry[:3].tolist()
+        side = math.copysign(1, up)
+        return cls(x, side * y, side * math.degrees(math.atan2(ahead_y, ahead_x)))
+
 
 @dataclass(frozen=True)
 class Placement:
@@ -34,9 +41,22 @@ class Placement:
     base_id: str = ""  # the robot's level frame, which need not be on the floor
     to_base: Transform | None = None
     to_odometry: Transform | None = None
+    root_id: str = ""  # for a robot with no base: the highest frame that drives along with it
+    to_root: Transform | None = None
+
+    def to(self, other: Self) -> Transform | None:
+        """Into another reading's coordinates. Odometry allows for the time between the two."""
+        if (self.base_id, self.root_id) != (other.base_id, other.root_id):
+            return None
+        for name in ("to_odometry", "to_base", "to_root"):
+            ours, theirs = getattr(self, name), getattr(other, name)
+            if ours is not None and theirs is not None:
+                return np.asarray(np.linalg.solve(theirs, ours), np.float64)
+        return None
 
     def of_part(self, part_to_reading: Transform) -> Self:
         """The placement of other coordinates, such as those of a cloud's virtual camera."""
-        transforms = {name: getattr(self, name) for name in ("to_frame", "to_base", "to_odometry")}
+        names = "to_frame", "to_base", "to_odometry", "to_root"
+        transforms = {name: getattr(self, name) for name in names}
         known = {name: old @ part_to_reading for name, old in transforms.items() if old is not None}
         return replace(self, **known)

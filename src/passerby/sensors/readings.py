@@ -1,6 +1,6 @@
 """What every input, live or on disk, is turned into."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Protocol, Self
@@ -30,6 +30,7 @@ class Frame:
     placement: Placement = field(default_factory=Placement)
     odometry: Pose | None = None
     metric: bool = False  # made from floats of a known unit, so surely in millimetres
+    lasers: "Lasers" = field(default_factory=dict)
 
     @property
     def unit_m(self) -> float:
@@ -51,6 +52,7 @@ class Cloud:
     stamp: float | None
     points: NDArray[np.float32]
     placement: Placement = field(default_factory=Placement)
+    lasers: "Lasers" = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,12 @@ class Scan:
     first_angle: float
     angle_step: float
     placement: Placement = field(default_factory=Placement)
+    lasers: "Lasers" = field(default_factory=dict)
 
 
 Reading = Frame | Cloud | Scan
+# The robot's other lasers by topic, each with its scan that is nearest in time, if it has any.
+Lasers = Mapping[str, Scan | None]
 
 
 class Source(Protocol):

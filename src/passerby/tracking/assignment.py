@@ -45,7 +45,8 @@ def follow(trails: Sequence[Trail], sightings: Sequence[Sighting]) -> dict[int, 
     cost = _unlikeness(_features(trails)[:, :, None], seen)
     cost += _UNREPORTED * unreported - _BELIEVED * peak + _UNSEEN * unseen - _ANOTHER_SIGHTING
     cost += _DOUBT * (1 + unseen) * doubt
-    cost += _HEIGHT_CHANGE / (0.2 + unseen_s) * np.abs(old_height - height)
+    growth = np.abs(old_height - height) * (old_height * height > 0)
+    cost += _HEIGHT_CHANGE / (0.2 + unseen_s) * growth
     return _pairs(cost)
 
 
@@ -76,7 +77,8 @@ def _unlikeness(old: Table, new: Table) -> Table:
     stature = 2 * np.log1p((old[3] - new[3]) ** 2 / (3 * spread))
     stature += np.log(spread / _ANY_STATURE_M2) / 2
     stood, stands = old[4] > 0, new[4] > 0
-    cost += np.where(stood & stands, _STATURE * stature, _ONE_STOOD * (stood | stands))
+    measured = old[3] * new[3] > 0  # a laser gives no height
+    cost += measured * np.where(stood & stands, _STATURE * stature, _ONE_STOOD * (stood | stands))
     return cost
 
 

@@ -25,6 +25,10 @@ class Looks:
 
     def add(self, sighting: Sighting, elapsed_s: float) -> None:
         person = sighting.person
+        if not person.height:  # a laser's, which tells neither
+            return
+        if not self.height:
+            self.height = self.stature = person.height
         growth = person.height - self.height
         self.height += (1 - math.exp(-elapsed_s * person.score / _HEIGHT_S)) * growth
         kept = math.exp(-elapsed_s / _POSTURE_S - (growth / _POSTURE_CHANGE_M) ** 2)

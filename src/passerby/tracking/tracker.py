@@ -31,10 +31,15 @@ class Tracker:
     """
 
     def __init__(self, min_score: float | None = None) -> None:
+        self._ids = count(1)
+        self.start_afresh(min_score)
+
+    def start_afresh(self, min_score: float | None = None) -> None:
+        """Forget everybody, as for another sensor. No id is given twice."""
         if min_score is not None and not 0 <= min_score <= 1:
             raise PasserbyError(f"the minimum score is {min_score}. Give one from 0 to 1.")
         self._min_score, self._lowest_score = min_score, _USUAL_THRESHOLD
-        self._clock, self._ego, self._ids = Clock(), EgoMotion(), count(1)
+        self._clock, self._ego = Clock(), EgoMotion()
         self._trails: list[Trail] = []
 
     def __call__(

@@ -5,12 +5,13 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from pathlib import Path
 
 from passerby.cli.arguments import Commands
+from passerby.ros.names import topic_names
 
 
 def add_commands(commands: Commands) -> None:
     detect = commands.add_parser(
         "detect",
-        help="find people in a bag, a recording, a depth image or a cloud",
+        help="find people in a bag, a recording, a depth image, a cloud or a laser log",
         description="Print one JSON line for each frame, with the people in it.",
     )
     add_input(detect)
@@ -18,6 +19,7 @@ def add_commands(commands: Commands) -> None:
     add = detect.add_argument
     add("--min-score", type=float, metavar="S", help="0 to 1; default: the model's threshold")
     add("--track", action="store_true", help="follow people, with ids and velocities")
+    add_lasers(detect)
     add("--picture", type=Path, metavar="PATH", help="draw the result: .png, .gif or .webp")
 
     inspect = commands.add_parser(
@@ -31,7 +33,7 @@ def add_commands(commands: Commands) -> None:
 
 def add_input(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("input", type=Path, metavar="INPUT", help="a bag, an image, a cloud, or a folder of them")
+    add("input", type=Path, metavar="INPUT", help="a bag, a log, an image, a cloud, or a folder")
     add("--topic", metavar="T", help="of a bag; default: the only one that fits")
     add("--camera", help="a YAML file, kinect2, kinect1, xtion or tum; default: the input's own")
     add(
@@ -55,6 +57,17 @@ def add_input(command: ArgumentParser) -> None:
 
 def add_model(command: ArgumentParser) -> None:
     command.add_argument("--model", type=Path, metavar="ONNX", help="default: the bundled model")
+
+
+def add_lasers(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add(
+        "--lasers",
+        type=topic_names,
+        metavar="T,T|none",
+        help="the lasers whose people are tracked too; default: all",
+    )
+    add("--laser-model", type=Path, metavar="ONNX", help="for those; default: the bundled model")
 
 
 def mount_numbers(text: str) -> tuple[float, ...]:

@@ -4,18 +4,18 @@ from argparse import BooleanOptionalAction
 from pathlib import Path
 
 from passerby.cli.arguments import Commands
-from passerby.cli.arguments.recordings import add_input, mount_numbers
+from passerby.cli.arguments.recordings import add_input, add_lasers, mount_numbers
 
 
 def add_commands(commands: Commands) -> None:
     run = commands.add_parser(
         "run",
         help="find people live, as a ROS 2 node",
-        description="Publish the people in a depth camera's frames. No ROS needs to be installed.",
+        description="Publish the people that a depth camera and lasers see. It needs no ROS.",
     )
     add = run.add_argument
     add("--settings", type=Path, metavar="YAML", help="these options as keys of a file")
-    add("--topic", metavar="T", help="a depth image or a cloud; default: the only one")
+    add("--topic", metavar="T", help="a depth image, a cloud or a scan; default: found")
     add("--camera", metavar="YAML", help="a file or a preset; default: the topic's CameraInfo")
     add(
         "--mount",
@@ -33,11 +33,13 @@ def add_commands(commands: Commands) -> None:
     add("--model", type=Path, metavar="ONNX", help="default: the bundled model")
     add("--min-score", type=float, metavar="S", help="0 to 1; default: the model's threshold")
     add("--track", action=BooleanOptionalAction, help="follow people, with ids; default: on")
+    add_lasers(run)
+    add("--place-model", type=Path, metavar="ONNX", help="default: the bundled model")
     add("--name", help="the node's name, and its topics' prefix; default: passerby")
 
     play = commands.add_parser(
         "play",
-        help="publish a recording, as a camera would",
+        help="publish a recording, as its sensor would",
         description="Publish a recording on ROS 2, with its CameraInfo and TF.",
     )
     add_input(play)

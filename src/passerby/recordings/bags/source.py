@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -11,9 +11,9 @@ from passerby.errors import PasserbyError
 from passerby.recordings.bags.bag import Bag, decode
 from passerby.recordings.bags.storage import Channel, Record
 from passerby.ros.assembler import Assembler
-from passerby.ros.messages import CAMERA_INFO, COMPRESSED_IMAGE, FLOAT, IMAGE, TF, Message
+from passerby.ros.messages import CAMERA_INFO, COMPRESSED_IMAGE, FLOAT, IMAGE, SCAN, TF, Message
 from passerby.ros.tf import MAX_FRAMES
-from passerby.ros.topics import Topic, choose, depth_cameras, is_static
+from passerby.ros.topics import Topic, choose, depth_cameras, is_static, with_lasers
 from passerby.sensors.readings import Reading
 from passerby.sensors.units import MILLIMETRE
 
@@ -23,10 +23,12 @@ _TRIES = 30  # for a topic's first good message
 Moment = tuple[int, float]  # how often the recorder's clock has jumped back, and its time
 
 
-def open_bag(path: Path, topic: str | None = None) -> "BagSource":
-    """With no `topic`, the only one that fits."""
+def open_bag(
+    path: Path, topic: str | None = None, lasers: Sequence[str] | None = ()
+) -> "BagSource":
+    """With no `topic`, the only one that fits. `lasers` go with its readings; None is all."""
     try:
-        return BagSource(path, Bag(path), topic)
+        return BagSource(path, Bag(path), topic, lasers)
     except OSError as error:
         raise PasserbyError(f"{path}: {error.strerror}. Check the path.") from None
 
@@ -34,19 +36,22 @@ def open_bag(path: Path, topic: str | None = None) -> "BagSource":
 class BagSource:
     """A reading's number is its message's place in the topic, so a bad message leaves a gap."""
 
-    def __init__(self, path: Path, bag: Bag, topic: str | None) -> None:
+    def __init__(
+        self, path: Path, bag: Bag, topic: str | None, lasers: Sequence[str] | None
+    ) -> None:
         self.path, self._bag = path, bag
         self._bad: Counter[str] = Counter()
         self._first_cause: dict[str, str] = {}
         channels = {self._describe(channel): channel for channel in bag.counts}
         self._of_a_camera = bool(depth_cameras(list(channels)))
         try:
-            choice = choose(channels, topic)
+            choice = with_lasers(choose(channels, topic), list(channels), lasers)
         except PasserbyError as error:
             raise PasserbyError("\n".join([f"{path}: {error}", *self.notes[:1]])) from None
         self.kind, self.topic = choice.kind, choice.topic.name
         self._channel = channels[choice.topic]
         self._info = [channels[choice.camera_info]] if choice.camera_info else []
+        self._lasers = [channels[laser] for laser in choice.lasers]
         self._is_static = {channels[tree]: is_static(tree) for tree in choice.transforms}
         self._early_transforms = list(self._first_transforms())
         self._depth_unit_m = self._realsense_unit()
@@ -72,7 +77,7 @@ class BagSource:
 
     def __iter__(self) -> Iterator[Reading]:
         assembler, good = self._primed(), 0
-        companions = [self._timed(channel) for channel in (*self._info, *self._is_static)]
+        companions = list(map(self._timed, (*self._info, *self._is_static, *self._lasers)))
         waiting = {stream: next(stream, None) for stream in companions}
         for number, ((laps, time), record) in enumerate(self._timed(self._channel)):
             for stream in companions:
@@ -93,6 +98,7 @@ class BagSource:
     def _primed(self) -> Assembler:
         """Knowing the camera and the robot from the start, however late they were recorded."""
         assembler = Assembler(self.topic, self._depth_unit_m)
+        assembler.follow_lasers(channel.topic for channel in self._lasers)
         for transform, static, received in self._early_transforms:
             assembler.transforms.add(transform, static, received)
         for channel in self._info:
@@ -107,6 +113,8 @@ class BagSource:
             if record.channel.type == TF:
                 static = self._is_static[record.channel]
                 assembler.add_transforms(decode(record), static, record.received)
+            elif record.channel.type == SCAN:
+                assembler.add_scan(record.channel.topic, decode(record), record.received or None)
             else:
                 assembler.add_camera_info(decode(record))
         except PasserbyError as error:
