@@ -29,7 +29,7 @@ def record(parameters):
             if not folder.exists():
                 workshop.record(folder, parameters.simulate, day, number, FRAMES)
             rows.append(f"{folder.name},{split}")
-    layout.OWN_SPLITS.write_text("\n".join(rows))
+    layout.DEPTH.own_splits.write_text("\n".join(rows))
 
 
 def figures(model, recordings, protocol):
@@ -51,8 +51,8 @@ def main():
     record(parameters)
     subprocess.run(["dvc", "repro", "train"], check=True)
     tests = {f"day {day}": sorted(layout.OWN_RECORDINGS.glob(f"day{day}-*/")) for day in TEST_DAYS}
-    tests["default"] = layout.recordings("test")
-    models = {"bundled": BUNDLED / "depth.onnx", "retrained": layout.UNGATED_MODEL}
+    tests["default"] = layout.DEPTH.recordings("test")
+    models = {"bundled": BUNDLED / "depth.onnx", "retrained": layout.DEPTH.ungated_model}
     rows = {
         (test, name): figures(model, recordings, parameters.protocol)
         for test, recordings in tests.items()

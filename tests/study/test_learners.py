@@ -86,14 +86,14 @@ def test_each_choice_exports_and_detects(
     )
     parameters = plan.parameters("only", PARAMETERS)
     monkeypatch.chdir(tmp_path)
-    recording = copy_example(layout.RECORDINGS / "validation" / "shop")
+    recording = copy_example(layout.DEPTH.simulated / "validation" / "shop")
     featurize(
         recording,
-        layout.FEATURES / recording.parent.name,
+        layout.DEPTH.features / recording.parent.name,
         parameters.chosen.depth,
         parameters.featurize,
     )
-    shutil.copytree(layout.FEATURES / "validation", layout.FEATURES / "train")
+    shutil.copytree(layout.DEPTH.features / "validation", layout.DEPTH.features / "train")
 
     model = tmp_path / "model.onnx"
     in_turn = lambda function, items, _: list(map(function, items))  # noqa: E731

@@ -11,7 +11,7 @@ from passerby.training.label_rules import check_labels
 
 CAMERA = Camera(64, 48, 40, 40, 32, 24, mount=Mount(1))
 PEOPLE = [Label(3, y, 1.5, posture, 0) for y, posture in zip((-1, 0, 1), POSTURES, strict=True)]
-TRAIN = layout.RECORDINGS / "train/train-0"
+TRAIN = layout.DEPTH.simulated / "train/train-0"
 
 
 @pytest.fixture(autouse=True)
@@ -22,11 +22,11 @@ def _project(tmp_path, monkeypatch):
     for split in layout.SPLITS:
         walls = random.integers(2990, 3010, (2, 48, 64), np.uint16)
         frames = zip(walls, [PEOPLE, []], strict=True)
-        write_recording(layout.RECORDINGS / split / f"{split}-0", CAMERA, frames)
+        write_recording(layout.DEPTH.simulated / split / f"{split}-0", CAMERA, frames)
 
 
 def validate():
-    audits = [audit(path, PARAMETERS.validation) for path in layout.recordings()]
+    audits = [audit(path, PARAMETERS.validation) for path in layout.DEPTH.recordings()]
     return check_labels(audits, PARAMETERS.validation)
 
 
@@ -80,13 +80,13 @@ def test_a_table_with_no_rows_fails():
 
 
 def test_a_frame_in_two_splits_is_named():
-    twin = layout.RECORDINGS / "test/test-0/depth/000001.png"
+    twin = layout.DEPTH.simulated / "test/test-0/depth/000001.png"
     twin.write_bytes((TRAIN / "depth/000000.png").read_bytes())
     with pytest.raises(PasserbyError, match=r"000001\.png: rule 'one split only'.*train-0"):
         validate()
 
 
 def test_a_recording_in_two_splits_is_named():
-    (layout.RECORDINGS / "test/test-0").rename(layout.RECORDINGS / "test/train-0")
+    (layout.DEPTH.simulated / "test/test-0").rename(layout.DEPTH.simulated / "test/train-0")
     with pytest.raises(PasserbyError, match="test/train-0: rule 'one split only'"):
         validate()

@@ -96,8 +96,8 @@ def each(function, items, _title):
 def validate():
     ledger, counts = admit(splits.labelled_recordings(), splits.read_ledger(), PARAMETERS, each)
     splits.write_ledger(ledger)
-    write_json(layout.OWN_LABEL_COUNTS, counts)
-    return [path.name for path in layout.own_recordings("test")]
+    write_json(layout.DEPTH.own_label_counts, counts)
+    return [path.name for path in layout.DEPTH.own_recordings("test")]
 
 
 def featurize():
@@ -108,9 +108,9 @@ def featurize():
 
 
 def test_a_row_typed_in_a_spreadsheet_is_obeyed(project):
-    layout.OWN_SPLITS.write_text("\ufeffRecording;Split\r\nMonday; Test\r\n;\r\n")
+    layout.DEPTH.own_splits.write_text("\ufeffRecording;Split\r\nMonday; Test\r\n;\r\n")
     assert validate() == validate() == ["Monday"]
-    layout.OWN_SPLITS.write_text(layout.OWN_SPLITS.read_text() + "monday,train\n")
+    layout.DEPTH.own_splits.write_text(layout.DEPTH.own_splits.read_text() + "monday,train\n")
     with pytest.raises(PasserbyError, match=r"splits\.csv, row 4: monday again"):
         validate()
 
@@ -155,7 +155,7 @@ def test_retakes_are_of_the_same_candidates_from_a_little_aside(project):
     def retaken(shift_m):
         own = changed(PARAMETERS.own, retake_shift_m=shift_m)
         parameters = PARAMETERS.model_copy(update={"own": own})
-        return retake(samples, layout.own_recordings("train"), 3, parameters, each)
+        return retake(samples, layout.DEPTH.own_recordings("train"), 3, parameters, each)
 
     still, moved = retaken(0), retaken(0.1)
     assert np.array_equal(still.patches, samples.patches.repeat(3, axis=0))

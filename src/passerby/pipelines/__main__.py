@@ -79,9 +79,9 @@ def _reproduce() -> int:
     if status := subprocess.call([sys.executable, "-m", "dvc", "repro"]):
         return status
     print("\nOn the test recordings, which are simulated unless a figure is named own:")
-    for verdict in read_verdicts():
+    for verdict in read_verdicts("depth"):
         print(f"  {verdict.figure:24}{verdict.value:8g}   ({verdict.bound} {verdict.limit:g})")
-    print(f"Model:  {layout.MODEL.absolute()}\nReport: {layout.REPORT.absolute()}")
+    print(f"Model:  {layout.DEPTH.model.absolute()}\nReport: {layout.DEPTH.report.absolute()}")
     return 0
 
 

@@ -10,9 +10,9 @@ from passerby.training.timing import summarise_times, time_steps
 
 @flow
 def benchmark() -> None:
-    parameters, model = read_parameters(), layout.UNGATED_MODEL
+    parameters, model = read_parameters(), layout.DEPTH.ungated_model
     depth = parameters.chosen.depth
-    times = time_steps(model, layout.recordings("test"), depth, parameters.benchmark)
+    times = time_steps(model, layout.DEPTH.recordings("test"), depth, parameters.benchmark)
     figures, steps = summarise_times(times)
-    write_json(layout.STEP_TIMES, {"model_sha256": sha256(model), "steps": steps})
-    write_json(layout.TIMING, figures)
+    write_json(layout.DEPTH.step_times, {"model_sha256": sha256(model), "steps": steps})
+    write_json(layout.DEPTH.timing, figures)

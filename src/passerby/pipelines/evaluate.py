@@ -14,19 +14,19 @@ from passerby.training.parameters import read_parameters
 
 @flow
 def evaluate() -> None:
-    parameters, model = read_parameters(), layout.UNGATED_MODEL
+    parameters, model = read_parameters(), layout.DEPTH.ungated_model
 
     def evaluated(recordings: list[Path]) -> Evaluation:
         outcome = judge_model(model, recordings, parameters.protocol, fan_out)
         return Evaluation(model, outcome, parameters.protocol.fppi, parameters.evaluate)
 
-    evaluation = evaluated(layout.recordings("test"))
+    evaluation = evaluated(layout.DEPTH.recordings("test"))
     figures = evaluation.figures()
-    with atomically(layout.EVALUATION) as folder:
+    with atomically(layout.DEPTH.evaluation) as folder:
         evaluation.write_details(folder)
-        if recordings := layout.own_recordings("test"):
+        if recordings := layout.DEPTH.own_recordings("test"):
             own = evaluated(recordings)
             own.write_details(folder / "own")
             figures |= own.own_figures()
-    write_text(layout.DET_CURVE, evaluation.det_curve().to_csv(index=False))
-    write_json(layout.ACCURACY, figures)
+    write_text(layout.DEPTH.det_curve, evaluation.det_curve().to_csv(index=False))
+    write_json(layout.DEPTH.accuracy, figures)

@@ -16,12 +16,12 @@ from passerby.training.parameters import Parameters, read_parameters
 def featurize() -> None:
     parameters = read_parameters()
     recordings = []
-    for split in map(layout.recordings, layout.SPLITS[:2]):
+    for split in map(layout.DEPTH.recordings, layout.SPLITS[:2]):
         recordings += split[: ceil(len(split) * parameters.featurize.recording_share)]
-    with atomically(layout.FEATURES) as folder:
+    with atomically(layout.DEPTH.features) as folder:
         counts = fan_out(partial(_featurize_one, folder, parameters), recordings, "featurize")
     coverage = samples.summarise_coverage(counts)
-    write_json(layout.COVERAGE, coverage)
+    write_json(layout.DEPTH.coverage, coverage)
     print("{with_candidate} of {people} labelled people have a candidate.".format(**coverage))
 
 

@@ -17,7 +17,7 @@ from passerby.training.parameters import read_parameters
 def simulate() -> None:
     settings = read_parameters().simulate
     jobs = [(name, n) for name, split in settings.splits.items() for n in range(split.recordings)]
-    with atomically(layout.RECORDINGS) as folder:
+    with atomically(layout.DEPTH.simulated) as folder:
         fan_out(partial(_simulate_one, folder, settings), jobs, "simulate")
 
 

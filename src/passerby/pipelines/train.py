@@ -20,4 +20,6 @@ LEARNERS: dict[str, Learner] = {
 def train() -> None:
     parameters = read_parameters()
     learner = LEARNERS[parameters.chosen.classifier]
-    write_json(layout.TRAINING, train_model(layout.UNGATED_MODEL, parameters, fan_out, learner))
+    write_json(
+        layout.DEPTH.training, train_model(layout.DEPTH.ungated_model, parameters, fan_out, learner)
+    )

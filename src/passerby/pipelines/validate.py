@@ -15,5 +15,5 @@ from passerby.training.parameters import read_parameters
 @flow
 def validate() -> None:
     settings = read_parameters().validation
-    audits = fan_out(partial(audit, settings=settings), layout.recordings(), "validate")
-    write_json(layout.LABEL_COUNTS, check_labels(audits, settings))
+    audits = fan_out(partial(audit, settings=settings), layout.DEPTH.recordings(), "validate")
+    write_json(layout.DEPTH.label_counts, check_labels(audits, settings))

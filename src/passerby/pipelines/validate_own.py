@@ -16,4 +16,4 @@ def validate_own() -> None:
 
         ledger, counts = admit(recordings, ledger, read_parameters(), fan_out)
     splits.write_ledger(ledger)
-    write_json(layout.OWN_LABEL_COUNTS, counts)
+    write_json(layout.DEPTH.own_label_counts, counts)

@@ -35,7 +35,7 @@ def sections(tag: Tag, commit: str, comparisons: Sequence[Comparison], first: bo
         table(["folder", "kind", "used for", "DVC's hash"], _data()),
         "## Gates",
         KINDS_OF_FIGURE,
-        gates_table(read_verdicts()),
+        gates_table(read_verdicts("depth")),
     ]
     for comparison in comparisons:
         blocks.append(f"## Compared with {code(comparison.rival)}")
@@ -76,9 +76,11 @@ def public_address(url: str) -> str | None:
 
 
 def _data() -> Iterator[tuple[str, ...]]:
-    simulated = store.output_hashes(store.LOCK.read_bytes()).get(layout.RECORDINGS)
-    yield code(layout.RECORDINGS), "simulated", ", ".join(layout.SPLITS), code(simulated)
-    splits = {path: name for name in layout.OWN_SPLIT_NAMES for path in layout.own_recordings(name)}
+    simulated = store.output_hashes(store.LOCK.read_bytes()).get(layout.DEPTH.simulated)
+    yield code(layout.DEPTH.simulated), "simulated", ", ".join(layout.SPLITS), code(simulated)
+    splits = {
+        path: name for name in layout.OWN_SPLIT_NAMES for path in layout.DEPTH.own_recordings(name)
+    }
     for path in own_recordings():
         md5 = yaml.safe_load(pointer_of(path).read_bytes())["outs"][0]["md5"]
         yield code(path), "real", splits.get(path, "nothing: it has no labels"), code(md5)

@@ -34,22 +34,25 @@ class Comparison:
             if worse := [change for change in changes if change.worse]:
                 more = f"; and {len(worse) - 2} more figures" if len(worse) > 2 else ""
                 raise PasserbyError(
-                    f"{layout.MODEL}: worse than {self.rival} on the {test_set} test recordings: "
+                    f"{layout.DEPTH.model}: worse than {self.rival} on the {test_set} test recordings: "
                     f"{'; '.join(map(str, worse[:2]))}{more}.\n"
-                    f"Train a better one. {layout.REPORT} shows its mistakes."
+                    f"Train a better one. {layout.DEPTH.report} shows its mistakes."
                 )
 
 
 def compare_models(
     model: bytes, rivals: Mapping[str, bytes], parameters: Parameters
 ) -> list[Comparison]:
-    test_sets = {"real": layout.own_recordings("test"), "simulated": layout.recordings("test")}
+    test_sets = {
+        "real": layout.DEPTH.own_recordings("test"),
+        "simulated": layout.DEPTH.recordings("test"),
+    }
     changes: dict[str, dict[str, list[Change]]] = {name: {} for name in rivals}
     others = {name: rival for name, rival in rivals.items() if rival != model}
     for kind, recordings in test_sets.items():
         if recordings and others:
             frames = _labelled_frames(recordings)
-            after = _judge(str(layout.MODEL), model, recordings, parameters)
+            after = _judge(str(layout.DEPTH.model), model, recordings, parameters)
             for name, rival in others.items():
                 before = _judge(name, rival, recordings, parameters)
                 changes[name][kind] = compare(
@@ -73,7 +76,7 @@ def _judge(name: str, model: bytes, recordings: Sequence[Path], parameters: Para
             return list(tqdm(results, name, len(items), unit="recording", disable=None))
 
     with TemporaryDirectory(prefix="passerby-") as folder:
-        path = Path(folder, layout.MODEL.name)
+        path = Path(folder, layout.DEPTH.model.name)
         path.write_bytes(model)
         try:
             threshold = Model(path, "depth").metadata.threshold

@@ -25,12 +25,12 @@ def show_difference(revision: str, plot: Path | None) -> None:
     commit = git.commit_of(revision)
     if commit is None:
         raise PasserbyError(f"{revision}: no such commit here. Check the name, or fetch it.")
-    judged = read_json(layout.VERDICTS)["model_sha256"]
-    if not layout.UNGATED_MODEL.is_file() or judged != sha256(layout.UNGATED_MODEL):
-        raise PasserbyError(f"{layout.VERDICTS}: about another model. Run `dvc repro`.")
-    before = json.loads(git.file_at(commit, layout.ACCURACY) or "{}")
-    rows = _rows(before, read_json(layout.ACCURACY))
-    verdicts = read_verdicts()
+    judged = read_json(layout.DEPTH.verdicts)["model_sha256"]
+    if not layout.DEPTH.ungated_model.is_file() or judged != sha256(layout.DEPTH.ungated_model):
+        raise PasserbyError(f"{layout.DEPTH.verdicts}: about another model. Run `dvc repro`.")
+    before = json.loads(git.file_at(commit, layout.DEPTH.accuracy) or "{}")
+    rows = _rows(before, read_json(layout.DEPTH.accuracy))
+    verdicts = read_verdicts("depth")
     figures = table(["figure", code(commit[:10]), "now", "change"], rows)
     print(page("## Figures", KINDS_OF_FIGURE, figures, "## Gates", gates_table(verdicts)), end="")
     if plot:
@@ -50,9 +50,9 @@ def _rows(before: Figures, now: Figures) -> Iterator[tuple[str, ...]]:
 
 def _draw(commit: str, path: Path) -> None:
     curves = {}
-    if before := git.file_at(commit, layout.DET_CURVE):
+    if before := git.file_at(commit, layout.DEPTH.det_curve):
         curves[commit[:10]] = pd.read_csv(io.BytesIO(before))
-    curves["now"] = pd.read_csv(layout.DET_CURVE)
+    curves["now"] = pd.read_csv(layout.DEPTH.det_curve)
     figure = det_figure(curves)
     figure.suptitle("On the simulated test recordings")
     with atomically(path) as partial:

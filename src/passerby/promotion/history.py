@@ -31,7 +31,7 @@ def model_of(tag: Tag, code: Path) -> bytes:
     md5 = _model_hash(tag)
     if md5 is None:
         raise PasserbyError(
-            f"{tag}: its {store.LOCK} names no {layout.MODEL} to compare with. "
+            f"{tag}: its {store.LOCK} names no {layout.DEPTH.model} to compare with. "
             "If it never was a release, delete the tag."
         )
     for copy in _copies(tag, md5, code):
@@ -51,7 +51,7 @@ def _copies(tag: Tag, md5: str, code: Path) -> Iterator[bytes]:
 
 
 def _model_hash(tag: Tag) -> str | None:
-    return store.output_hashes(git.file_at(f"refs/tags/{tag}", store.LOCK)).get(layout.MODEL)
+    return store.output_hashes(git.file_at(f"refs/tags/{tag}", store.LOCK)).get(layout.DEPTH.model)
 
 
 def _md5(content: bytes) -> str:

@@ -24,7 +24,7 @@ def release_project(order: Order) -> None:
     tag, commit, parameters = Tag(order.version), git.git("rev-parse", "HEAD"), read_parameters()
     tag.require_free_for(commit)
     model = workspace.gated_model(Path(parameters.code))
-    metadata = Model(layout.MODEL, "depth").metadata
+    metadata = Model(layout.DEPTH.model, "depth").metadata
     last = history.last_releases(model, tag)
     if last:
         comparisons = _no_worse_than(_models_of(last, parameters), model, parameters)

@@ -15,19 +15,21 @@ from passerby.training import layout
 from passerby.training.gates import read_json, read_verdicts, require_passed
 
 # They differ on each machine, which is gated on its own timings.
-_TIMED = {layout.TIMING, layout.STEP_TIMES, layout.VERDICTS, layout.REPORT}
+_TIMED = {layout.DEPTH.timing, layout.DEPTH.step_times, layout.DEPTH.verdicts, layout.DEPTH.report}
 _NAMES_SHOWN = 3
 
 
 def gated_model(code: Path) -> bytes:
-    if layout.VERDICTS.exists():  # first, since a failed gate leaves dvc.lock stale as well
-        require_passed(read_verdicts())
+    if layout.DEPTH.verdicts.exists():  # first, since a failed gate leaves dvc.lock stale as well
+        require_passed(read_verdicts("depth"))
     _require_versioned_recordings()
     require_committed()
     _require_running(code)
-    model = layout.MODEL.read_bytes() if layout.MODEL.is_file() else b""
-    if hashlib.sha256(model).hexdigest() != read_json(layout.VERDICTS)["model_sha256"]:
-        raise PasserbyError(f"{layout.MODEL}: is not the model that was gated. Run `dvc repro`.")
+    model = layout.DEPTH.model.read_bytes() if layout.DEPTH.model.is_file() else b""
+    if hashlib.sha256(model).hexdigest() != read_json(layout.DEPTH.verdicts)["model_sha256"]:
+        raise PasserbyError(
+            f"{layout.DEPTH.model}: is not the model that was gated. Run `dvc repro`."
+        )
     _require_fresh()
     return model
 

@@ -26,10 +26,10 @@ _MEASURING = ("evaluate", "benchmark")
 _TRAINING = ("featurize", "train")
 _CODE = "code"
 # The study is of simulated data alone, so these are empty here.
-_UNUSED = (layout.OWN_RECORDINGS, layout.OWN_FEATURES, layout.OWN_LABEL_COUNTS)
+_UNUSED = (layout.OWN_RECORDINGS, layout.DEPTH.own_features, layout.DEPTH.own_label_counts)
 _OWN_FILES = {
     ".gitignore": f"/{_CODE}\n/data\n/.prefect\n",
-    str(layout.OWN_LABEL_COUNTS): "{}\n",
+    str(layout.DEPTH.own_label_counts): "{}\n",
     ".dvcignore": "__pycache__/\n*.so\n.*.partial/\n",
     ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
     ".dvc/config": "[core]\nanalytics = false\ncheck_update = false\n"
@@ -61,9 +61,9 @@ class Bench:
         self._parameters = yaml.safe_dump(content, sort_keys=False)
         for name, text in _OWN_FILES.items():
             write_text(FOLDER / name, text)
-        for empty in (layout.OWN_RECORDINGS, layout.OWN_FEATURES):
+        for empty in (layout.OWN_RECORDINGS, layout.DEPTH.own_features):
             (FOLDER / empty).mkdir(parents=True)
-        (FOLDER / layout.RECORDINGS).symlink_to(layout.RECORDINGS.absolute())
+        (FOLDER / layout.DEPTH.simulated).symlink_to(layout.DEPTH.simulated.absolute())
         (FOLDER / _CODE).symlink_to(Path(code).absolute())
         self._reset(trains=True)
         self._call("git", "init", "--quiet")
@@ -79,10 +79,13 @@ class Bench:
 
     def _reset(self, trains: bool) -> None:
         """Takes back the last experiment's changes. Its features stay, in case they still fit."""
-        pipeline = {"stages": stages(trains), "metrics": [str(layout.ACCURACY), str(layout.TIMING)]}
+        pipeline = {
+            "stages": stages(trains),
+            "metrics": [str(layout.DEPTH.accuracy), str(layout.DEPTH.timing)],
+        }
         write_text(FOLDER / _PIPELINE, yaml.safe_dump(pipeline, sort_keys=False))
         write_text(FOLDER / layout.PARAMETERS, self._parameters)
-        borrowed = layout.LABEL_COUNTS if trains else layout.UNGATED_MODEL
+        borrowed = layout.DEPTH.label_counts if trains else layout.DEPTH.ungated_model
         if borrowed.exists():
             with atomically(FOLDER / borrowed) as partial:
                 shutil.copyfile(borrowed, partial)

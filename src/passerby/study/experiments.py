@@ -20,7 +20,13 @@ from passerby.training.parameters import Parameters
 
 RESULTS = Path("reports/study")
 _FINGERPRINT = "inputs.sha256"
-_KEPT = (layout.UNGATED_MODEL, layout.ACCURACY, layout.DET_CURVE, layout.TIMING, layout.STEP_TIMES)
+_KEPT = (
+    layout.DEPTH.ungated_model,
+    layout.DEPTH.accuracy,
+    layout.DEPTH.det_curve,
+    layout.DEPTH.timing,
+    layout.DEPTH.step_times,
+)
 _NOT_READ = {"code", "workers", "simulate", "validation", "own", "detectors", "gate"}
 
 
@@ -82,6 +88,6 @@ def _digest(path: Path) -> str:
 def _keep(folder: Path, trains: bool, fingerprint: str) -> None:
     with atomically(folder) as partial:
         partial.mkdir()
-        for path in (*_KEPT, layout.TRAINING) if trains else _KEPT:
+        for path in (*_KEPT, layout.DEPTH.training) if trains else _KEPT:
             shutil.copyfile(bench.FOLDER / path, partial / path.name)
         (partial / _FINGERPRINT).write_text(fingerprint)

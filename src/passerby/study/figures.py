@@ -29,7 +29,7 @@ _COLUMNS = {
 def write_results(folder: Path, titles: Mapping[str, str], fppi: float) -> str:
     """`titles` is by the name of each experiment's folder. Returns the table, in Markdown."""
     table = pd.DataFrame([_row(folder / name, title) for name, title in titles.items()])
-    curves = {name: pd.read_csv(folder / name / layout.DET_CURVE.name) for name in titles}
+    curves = {name: pd.read_csv(folder / name / layout.DEPTH.det_curve.name) for name in titles}
     with rc_context({"axes.prop_cycle": _STYLES}):
         _save(det_figure(curves), titles, folder / "det.png")
     _save(_time_figure(table, fppi), titles, folder / "time.png")
@@ -39,14 +39,14 @@ def write_results(folder: Path, titles: Mapping[str, str], fppi: float) -> str:
 
 
 def _row(folder: Path, title: str) -> dict[str, str | float]:
-    accuracy = pd.Series(read_json(folder / layout.ACCURACY.name), dtype=float)
+    accuracy = pd.Series(read_json(folder / layout.DEPTH.accuracy.name), dtype=float)
     return {
         "experiment": folder.name,
         "title": title,
         "miss_rate": 1 - accuracy.recall,
         "reasonable_miss_rate": 1 - accuracy.reasonable_recall,
         "log_average_miss_rate": accuracy.log_average_miss_rate,
-        "mean_ms": read_json(folder / layout.TIMING.name)["mean_ms"],
+        "mean_ms": read_json(folder / layout.DEPTH.timing.name)["mean_ms"],
     }
 
 

@@ -51,7 +51,9 @@ def train_model(
     destination: Path, parameters: Parameters, fan_out: FanOut, learner: Learner = learn_svm
 ) -> dict[str, float]:
     """Opens no test recording. Returns what was chosen, and how it does on validation."""
-    train, validation = (sorted(layout.FEATURES.glob(f"{s}/*.npz")) for s in layout.SPLITS[:2])
+    train, validation = (
+        sorted(layout.DEPTH.features.glob(f"{s}/*.npz")) for s in layout.SPLITS[:2]
+    )
     classes = CLASSES if parameters.chosen.classes == "postures" else TWO_CLASSES
     own = own_samples.feature_files() if parameters.own.share else []
     fitted = _fit(train, own, validation, classes, parameters, fan_out, learner)
@@ -68,9 +70,9 @@ def train_model(
         parameters_sha256=hashlib.sha256(json.dumps(used, sort_keys=True).encode()).hexdigest(),
     )
     # The threshold is found by running the graph as the robot will.
-    with TemporaryDirectory(".partial", ".", layout.FEATURES.parent) as scratch:
+    with TemporaryDirectory(".partial", ".", layout.DEPTH.features.parent) as scratch:
         save_model(draft := Path(scratch) / destination.name, fitted.graph, metadata)
-        recordings = [layout.RECORDINGS / "validation" / file.stem for file in validation]
+        recordings = [layout.DEPTH.simulated / "validation" / file.stem for file in validation]
         outcome = judge_model(draft, recordings, parameters.protocol, fan_out)
     threshold = min(outcome.threshold_at(parameters.train.default_fppi), 1)
     save_model(destination, fitted.graph, metadata.model_copy(update={"threshold": threshold}))

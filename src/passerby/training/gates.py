@@ -42,32 +42,34 @@ def judge(figures: Mapping[str, float | None], limits: GateSettings) -> list[Ver
 
 
 def judge_ungated_model(limits: GateSettings) -> list[Verdict]:
-    digest = sha256(layout.UNGATED_MODEL)
-    for record in (layout.EVALUATION / "details.json", layout.STEP_TIMES):
+    digest = sha256(layout.DEPTH.ungated_model)
+    for record in (layout.DEPTH.evaluation / "details.json", layout.DEPTH.step_times):
         _require_same_model(record, digest)
-    verdicts = judge(read_json(layout.ACCURACY) | read_json(layout.TIMING), limits)
-    write_json(layout.VERDICTS, {"model_sha256": digest, "verdicts": list(map(asdict, verdicts))})
+    verdicts = judge(read_json(layout.DEPTH.accuracy) | read_json(layout.DEPTH.timing), limits)
+    write_json(
+        layout.DEPTH.verdicts, {"model_sha256": digest, "verdicts": list(map(asdict, verdicts))}
+    )
     return verdicts
 
 
-def read_verdicts() -> list[Verdict]:
-    return [Verdict(**verdict) for verdict in read_json(layout.VERDICTS)["verdicts"]]
+def read_verdicts(task: str) -> list[Verdict]:
+    return [Verdict(**verdict) for verdict in read_json(layout.of(task).verdicts)["verdicts"]]
 
 
 def require_passed(verdicts: Sequence[Verdict]) -> None:
     if failed := [str(verdict) for verdict in verdicts if not verdict.passed]:
         raise PasserbyError(
             f"gate failed: {'; '.join(failed)}.\n"
-            f"{layout.MODEL} is unchanged. {layout.REPORT} shows the mistakes."
+            f"{layout.DEPTH.model} is unchanged. {layout.DEPTH.report} shows the mistakes."
         )
 
 
 def export_model() -> None:
     """Checks the verdicts again, since DVC can be told to run this stage alone."""
-    _require_same_model(layout.VERDICTS, sha256(layout.UNGATED_MODEL))
-    require_passed(read_verdicts())
-    with atomically(layout.MODEL) as partial:
-        shutil.copyfile(layout.UNGATED_MODEL, partial)
+    _require_same_model(layout.DEPTH.verdicts, sha256(layout.DEPTH.ungated_model))
+    require_passed(read_verdicts("depth"))
+    with atomically(layout.DEPTH.model) as partial:
+        shutil.copyfile(layout.DEPTH.ungated_model, partial)
 
 
 def _require_same_model(record: Path, digest: str) -> None:

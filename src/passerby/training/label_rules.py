@@ -124,7 +124,7 @@ def _balance(counts: pd.DataFrame) -> pd.DataFrame:
     """A row for every split and posture, since an empty table would pass any rule."""
     shares = counts.div(counts.sum(axis=1).clip(lower=1), axis=0).stack()
     table = shares.rename_axis(["split", "posture"]).reset_index(name="share")
-    return table.assign(where=[str(layout.RECORDINGS / split) for split in table.split])
+    return table.assign(where=[str(layout.DEPTH.simulated / split) for split in table.split])
 
 
 def _balance_rules(settings: ValidateSettings) -> Rules:

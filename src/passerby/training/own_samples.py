@@ -27,10 +27,11 @@ def keep_current(parameters: Parameters) -> list[tuple[Path, Path]]:
     method = sha256(*code, package / "training/samples.py")
     method += parameters.chosen.depth.model_dump_json() + parameters.featurize.model_dump_json()
     folders = {
-        path: layout.OWN_FEATURES / _digest(path, method) for path in layout.own_recordings("train")
+        path: layout.DEPTH.own_features / _digest(path, method)
+        for path in layout.DEPTH.own_recordings("train")
     }
-    layout.OWN_FEATURES.mkdir(parents=True, exist_ok=True)
-    for outdated in set(layout.OWN_FEATURES.iterdir()) - set(folders.values()):
+    layout.DEPTH.own_features.mkdir(parents=True, exist_ok=True)
+    for outdated in set(layout.DEPTH.own_features.iterdir()) - set(folders.values()):
         shutil.rmtree(outdated)
     return [(path, folder) for path, folder in folders.items() if not any(folder.glob("*.npz"))]
 
@@ -47,7 +48,7 @@ def featurize_one(parameters: Parameters, job: tuple[Path, Path]) -> None:
 
 
 def feature_files() -> list[Path]:
-    return sorted(layout.OWN_FEATURES.glob("*/*.npz"), key=lambda file: file.name)
+    return sorted(layout.DEPTH.own_features.glob("*/*.npz"), key=lambda file: file.name)
 
 
 def held_out(samples: Samples, every: int) -> NDArray[np.bool_]:

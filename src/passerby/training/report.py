@@ -18,8 +18,8 @@ from passerby.training.gates import Verdict, read_json
 
 
 def write_report(verdicts: Sequence[Verdict], fppi: float) -> None:
-    own = layout.EVALUATION / "own"
-    curve = _svg(det_figure({"this model": pd.read_csv(layout.DET_CURVE)}))
+    own = layout.DEPTH.evaluation / "own"
+    curve = _svg(det_figure({"this model": pd.read_csv(layout.DEPTH.det_curve)}))
     pages = Environment(
         loader=PackageLoader("passerby.training"), autoescape=True, undefined=StrictUndefined
     )
@@ -28,11 +28,11 @@ def write_report(verdicts: Sequence[Verdict], fppi: float) -> None:
         verdicts=verdicts,
         fppi=fppi,
         curve=_data_uri("svg+xml", curve),
-        steps=read_json(layout.STEP_TIMES)["steps"],
-        simulated=_details(layout.EVALUATION),
+        steps=read_json(layout.DEPTH.step_times)["steps"],
+        simulated=_details(layout.DEPTH.evaluation),
         own=_details(own) if own.exists() else None,
     )
-    write_text(layout.REPORT, page)
+    write_text(layout.DEPTH.report, page)
 
 
 def _details(folder: Path) -> Any:

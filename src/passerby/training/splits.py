@@ -103,7 +103,7 @@ def _of_its_day(entry: Entry, others: Sequence[Entry]) -> str | None:
     if not entry.day:
         raise PasserbyError(
             f"{layout.OWN_RECORDINGS / entry.recording}: no stamp in frames.csv tells its day. "
-            f"Give it a row in {layout.OWN_SPLITS}, or set own.split_by to recording."
+            f"Give it a row in {layout.DEPTH.own_splits}, or set own.split_by to recording."
         )
     taken = {other.split for other in others if other.day == entry.day}
     return next((split for split in ("test", "train") if split in taken), None)
@@ -124,7 +124,7 @@ def _neediest(
 
 
 def read_ledger() -> list[Entry]:
-    path, ledger = layout.OWN_SPLITS, list[Entry]()
+    path, ledger = layout.DEPTH.own_splits, list[Entry]()
     for line, row in read_rows(path, _COLUMNS[:2], _COLUMNS[2:]) if path.exists() else ():
         entry = Entry(**row)
         if entry.split not in layout.OWN_SPLIT_NAMES or not _NAME.fullmatch(entry.recording):
@@ -145,4 +145,4 @@ def write_ledger(entries: Sequence[Entry]) -> None:
     text = io.StringIO()
     rows = sorted(set(map(astuple, entries)))
     csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *rows])
-    write_text(layout.OWN_SPLITS, text.getvalue())
+    write_text(layout.DEPTH.own_splits, text.getvalue())
