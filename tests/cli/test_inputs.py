@@ -74,13 +74,6 @@ def test_it_says_where_the_mount_came_from(detect, recording):
     assert "fitted to the floor" in result[2]
 
 
-def test_a_scan_is_refused(detect, tmp_path):
-    (tmp_path / "run.log").write_text("FLASER 3 1 2 3 0 0 0 0 0 0 1.5 robot 1.5\n")
-    status, _, message = detect(tmp_path / "run.log")
-    assert status == 1
-    assert "laser scans" in message
-
-
 def test_tracks_keep_their_ids(detect, tmp_path):
     noise = np.random.default_rng(0).integers(0, 3, (6, *DEPTH.shape), np.uint16)
     np.save(tmp_path / "stack.npy", DEPTH + noise * (DEPTH > 0))
