@@ -73,6 +73,13 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
+def copy_if_missing(original: Path, copy: Path) -> None:
+    """A copy that is there already may have been edited since."""
+    if original.exists() and not copy.exists():
+        with atomically(copy) as partial:
+            shutil.copyfile(original, partial)
+
+
 def write_json(path: Path, content: object) -> None:
     write_text(path, json.dumps(content, indent=2, allow_nan=False) + "\n")
 

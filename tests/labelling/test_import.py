@@ -121,11 +121,9 @@ def test_another_input_or_mount_or_a_strange_folder_is_refused(
     assert contents(tmp_path) == before
 
 
-def test_an_unfit_input_or_a_laser_leaves_nothing(unlabelled, tmp_path, passerby):
-    dest, log = tmp_path / "out", tmp_path / "scans.log"
+def test_an_unfit_input_leaves_nothing(unlabelled, tmp_path, passerby):
+    dest = tmp_path / "out"
     assert "mount" in passerby("import", unlabelled, dest, "--mount=1,40", status=1)
-    log.write_text(f"FLASER 181 {'2.0 ' * 181}0 0 0 0 0 0 1.0 robot 1.0\n")
-    assert "laser scans" in passerby("import", log, dest, status=1)
     assert not dest.exists()
 
 

@@ -1,7 +1,8 @@
 """`passerby import`."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -9,20 +10,27 @@ from passerby.cli.inputs import stated_mount, views
 from passerby.cli.messages import Messages, say
 from passerby.cli.progress import name_frames, say_what_waits, writing_to
 from passerby.errors import PasserbyError
-from passerby.labelling import gallery, workplace
+from passerby.labelling import gallery, map_importing, workplace
 from passerby.labelling.importing import OTHER_MOUNT, Importer, Survey, labels_hold
-from passerby.labelling.origin import read_origin
+from passerby.labelling.origin import Origin, check_finished, check_free_for, check_new, read_origin
 from passerby.labelling.proposals import Proposal, accept, propose, write_proposals
+from passerby.labelling.scan_importing import copy_scans, survey_scans
 from passerby.labelling.sheet import read_accepted
-from passerby.model import load_model
+from passerby.model import Model, load_model
 from passerby.people import People
 from passerby.perception import Findings, Percept
 from passerby.perception.problems import in_yaml
+from passerby.places.labeller import PlaceLabeller
 from passerby.project.versioning import track
 from passerby.recordings.labels import Label
 from passerby.recordings.opening import open_source
+from passerby.recordings.painting import PAINTING
+from passerby.recordings.scans import REGION, ScanRecording
 from passerby.sensors.readings import Source
 from passerby.training import layout
+
+# What is left to do once the input has been checked. None if the recording has it all.
+_Copy = Callable[[], None] | None
 
 
 def run(
@@ -37,48 +45,110 @@ def run(
     nobody: bool,
     keep_duplicates: bool,
 ) -> None:
+    of_cameras = {"camera": camera, "mount": mount, "depth-unit": depth_unit, "mirrored": mirrored}
+    if map_importing.is_map(input):
+        of_frames = {"topic": topic, "nobody": nobody, "keep-duplicates": keep_duplicates}
+        _refuse(of_cameras | of_frames, f"{input}: is a map")
+        _import_map(input, recording, PlaceLabeller(model=model))
+        return
     source = open_source(input, camera, topic, depth_unit, mirrored)
+    in_place = recording.exists() and recording.samefile(input)
     if source.kind == "scan":
-        refusal = f"{input}: holds laser scans. Only depth images and clouds can be imported."
-        raise PasserbyError("\n".join([refusal, *source.notes[:1]]))
-    importer = Importer(
-        input, partial(views, source), stated_mount(mount, camera), load_model("depth", model)
-    )
-    survey = None
-    if recording.exists() and recording.samefile(input):
-        if camera or mount or depth_unit or mirrored:
-            raise PasserbyError(f"{recording}: its camera cannot be changed. Give a new folder.")
-        if not read_origin(recording):
-            _check(importer, source, camera)
+        _refuse(of_cameras, f"{input}: holds laser scans")
+        loaded = load_model("laser", model)
+        copy = _prepare_scans(source, recording, in_place, nobody)
     else:
-        survey = _survey(importer, source, camera, recording)
+        if in_place and any(of_cameras.values()):
+            raise PasserbyError(f"{recording}: its camera cannot be changed. Give a new folder.")
+        loaded = load_model("depth", model)
+        importer = Importer(input, partial(views, source), stated_mount(mount, camera), loaded)
+        copy = None
+        if in_place and not read_origin(recording):
+            _check(importer, source, camera)
+        elif not (in_place or _has_frames(recording, importer.identify)):
+            survey = _check(importer, source, camera)
+            copy = partial(_copy, importer, survey, recording, keep_duplicates, bool(mirrored))
+    with _writing(recording, copy):
+        _propose(recording, loaded, nobody, keep_duplicates)
+
+
+def _refuse(options: Mapping[str, object], cause: str) -> None:
+    if given := [f"--{name}" for name, value in options.items() if value]:
+        raise PasserbyError(f"{cause}. Leave out {' and '.join(given)}.")
+
+
+@contextmanager
+def _writing(recording: Path, copy: _Copy) -> Iterator[None]:
     with writing_to(recording):
         recording.mkdir(parents=True, exist_ok=True)
         with workplace.alone_in(recording):
-            if survey:
-                _copy(importer, survey, recording, keep_duplicates, bool(mirrored))
-            opened = workplace.open_for_labels(recording)
-            proposals = propose(opened, importer.model)
-            gallery.discard(workplace.default_folder(recording))
-            if edited := write_proposals(recording, proposals):
-                say(f"Edited in proposed.csv, and left so: {name_frames(edited)}.")
-            if nobody:
-                _mark_nobody(recording, proposals, edited)
-            say_what_waits(opened)
+            if copy:
+                copy()
+            yield
             _version(recording)
 
 
-def _survey(
-    importer: Importer, source: Source, camera: str | None, recording: Path
-) -> Survey | None:
-    """None if the recording has all its frames already."""
-    if (origin := read_origin(recording)) and origin.finished:
-        origin.check_same(importer.identify(), recording)
-        say(f"{recording} has this input's frames already, so only the proposals are made again.")
+def _propose(recording: Path, model: Model, nobody: bool, keep_duplicates: bool) -> None:
+    opened = workplace.open_for_labels(recording)
+    proposals = propose(opened, model, keep_duplicates or nobody)
+    gallery.discard(workplace.default_folder(recording))
+    if edited := write_proposals(recording, proposals):
+        say(f"Edited in proposed.csv, and left so: {name_frames(edited)}.")
+    if nobody:
+        _mark_nobody(recording, proposals, edited)
+    say_what_waits(opened)
+
+
+def _has_frames(recording: Path, identify: Callable[[], Origin]) -> bool:
+    """Refuses a folder that holds anything but an import of this input."""
+    if (origin := read_origin(recording)) is None:
+        check_new(recording)
+    elif origin.finished:
+        origin.check_same(identify(), recording)
+        say(f"{recording} has this input already, so only the proposals are made again.")
+    return bool(origin and origin.finished)
+
+
+def _prepare_scans(source: Source, recording: Path, in_place: bool, nobody: bool) -> _Copy:
+    messages = Messages(source, None)
+    survey = survey_scans(source, messages.about)
+    messages.finish(survey.problems)
+    regions = survey.region, ScanRecording(recording).region
+    if nobody and any(region and region.people_inside for region in regions):
+        raise PasserbyError(f"{source.path}: its {REGION} has people in it. Leave out --nobody.")
+    if in_place or _has_frames(recording, lambda: survey.origin):
         return None
-    if not origin and recording.exists() and (recording.is_file() or any(recording.glob("[!.]*"))):
-        raise PasserbyError(f"{recording}: holds other files. Give a new folder for the recording.")
-    return _check(importer, source, camera)
+    if survey.strays:
+        say(f"Left out, for want of a scan: the labels of {name_frames(survey.strays)}.")
+
+    def copy() -> None:
+        check_free_for(survey.origin, recording)
+        copy_scans(source, survey, recording)
+
+    return copy
+
+
+def _import_map(path: Path, building: Path, labeller: PlaceLabeller) -> None:
+    survey = map_importing.survey_map(path)
+    for note in survey.grid.notes:
+        say(f"Note: {note}")
+
+    def copy() -> None:
+        check_free_for(survey.origin, building)
+        map_importing.copy_map(survey, building)
+
+    in_place = path.resolve() in (building.resolve(), building.resolve() / map_importing.MAP)
+    is_there = in_place or _has_frames(building, lambda: survey.origin)
+    with _writing(building, None if is_there else copy):
+        check_finished(building)
+        proposal, painting = building / map_importing.PROPOSAL, building / PAINTING
+        if not map_importing.propose_places(building, labeller):
+            say(f"{proposal} has been painted on, and is left so.")
+        if painting.exists():
+            say(f"{painting} stays as it is. Training reads that, and not {proposal.name}.")
+        else:
+            say(f"Correct {proposal} in a paint program, and save it as {painting}.")
+            say(f"The colours: {map_importing.LEGEND}.")
 
 
 def _check(importer: Importer, source: Source, camera: str | None) -> Survey:
@@ -99,8 +169,7 @@ def _check(importer: Importer, source: Source, camera: str | None) -> Survey:
 def _copy(
     importer: Importer, survey: Survey, recording: Path, keep_duplicates: bool, mirrored: bool
 ) -> None:
-    if origin := read_origin(recording):
-        origin.check_same(survey.origin, recording)
+    check_free_for(survey.origin, recording)
     labels: dict[int, list[Label]] = {}
     if (importer.path / "labels.csv").exists():
         if not mirrored and labels_hold(importer.path, survey.camera):

@@ -9,7 +9,9 @@ from passerby.cli.progress import name_frames, say_what_waits, writing_to
 from passerby.errors import PasserbyError
 from passerby.labelling import gallery, labelcloud, proposals, workplace
 from passerby.labelling.sheet import read_accepted
+from passerby.labelling.workplace import AnyRecording
 from passerby.recordings.folder import Recording
+from passerby.recordings.labels import Label
 
 # In an environment of its own: it needs NumPy 1 and pkg_resources, and a newer PyQt5 can crash it.
 _LABELCLOUD = "uvx --python 3.11 --with 'setuptools<81' --with pyqt5==5.15.10 labelCloud@1.1.1"
@@ -33,12 +35,12 @@ def run(
         if pictures is not None:
             _draw(opened, pictures, folder)
         elif to_labelcloud:
-            labelcloud.write_folder(opened, folder)
+            labelcloud.write_folder(_with_clouds(opened), folder)
             say(f"Open it with: cd {shlex.quote(str(folder))} && {_LABELCLOUD}")
             say("Moving on from a frame accepts it. Then read them back with --from-labelcloud.")
         else:
             if from_labelcloud:
-                _read_back(opened, folder, prefer)
+                _read_back(_with_clouds(opened), folder, prefer)
             elif chosen := accept or nobody:
                 _accept(opened, _frames(opened, chosen), empty=bool(nobody))
             else:
@@ -46,24 +48,37 @@ def run(
             say_what_waits(opened)
 
 
-def _frames(recording: Recording, ranges: Sequence[range]) -> list[int]:
+def _with_clouds(recording: AnyRecording) -> Recording:
+    if not isinstance(recording, Recording):
+        raise PasserbyError(
+            f"{recording.path}: holds laser scans, and labelCloud is for depth. Look with "
+            "--pictures, correct proposed.csv in a spreadsheet, and then --accept."
+        )
+    return recording
+
+
+def _frames(recording: AnyRecording, ranges: Sequence[range]) -> list[int]:
     """A range may have gaps, where frames were skipped."""
     for span in ranges:
-        if not any(frame in span for frame in recording.images):
+        if not any(frame in span for frame in recording.numbers):
             name = span[0] if span[0] == span[-1] else f"from {span[0]} to {span[-1]}"
             raise PasserbyError(
                 f"{recording.path}: has no frame {name}. Run this with no option to list them."
             )
-    return [frame for frame in recording.images if any(frame in span for span in ranges)]
+    return [frame for frame in recording.numbers if any(frame in span for span in ranges)]
 
 
-def _list(recording: Recording) -> None:
+def _list(recording: AnyRecording) -> None:
     for frame, people in proposals.read_waiting(recording).items():
-        described = (f"{p.posture} at ({p.x:.1f}, {p.y:z.1f})" for p in people)
+        described = (f"{_name(p)} at ({p.x:z.1f}, {p.y:z.1f})" for p in people)
         print(f"{frame}: {', '.join(described) or 'nobody'}")
 
 
-def _draw(recording: Recording, ranges: Sequence[range], folder: Path) -> None:
+def _name(person: Label) -> str:
+    return "ignored" if person.ignore else person.posture or "somebody"
+
+
+def _draw(recording: AnyRecording, ranges: Sequence[range], folder: Path) -> None:
     labels = proposals.read_waiting(recording)
     if ranges:
         labels |= read_accepted(recording.path)
@@ -75,7 +90,7 @@ def _draw(recording: Recording, ranges: Sequence[range], folder: Path) -> None:
     say(f"Drew {len(labels)} of {len(recording)} frames in {place}.")
 
 
-def _accept(recording: Recording, frames: list[int], empty: bool) -> None:
+def _accept(recording: AnyRecording, frames: list[int], empty: bool) -> None:
     accepted, waiting = read_accepted(recording.path), proposals.read_waiting(recording)
     unlabelled = [frame for frame in frames if frame not in accepted]
     labels = {f: [] if empty else waiting[f] for f in unlabelled if empty or f in waiting}

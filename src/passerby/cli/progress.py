@@ -11,7 +11,8 @@ from passerby.cli.messages import say
 from passerby.errors import PasserbyError
 from passerby.labelling.proposals import read_waiting
 from passerby.labelling.sheet import read_accepted
-from passerby.recordings.folder import Recording
+from passerby.labelling.workplace import AnyRecording
+from passerby.recordings.scans import REGION, ScanRecording
 
 
 def name_frames(frames: Iterable[int]) -> str:
@@ -23,12 +24,22 @@ def name_frames(frames: Iterable[int]) -> str:
     return f"frame{'s' * (len(numbers) > 1)} {' '.join(ranges)}"
 
 
-def say_what_waits(recording: Recording) -> None:
-    total, waiting = len(recording), len(read_waiting(recording))
-    labelled = len(read_accepted(recording.path).keys() & recording.images.keys())
+def say_what_waits(recording: AnyRecording) -> None:
+    total, waiting = len(recording.numbers), len(read_waiting(recording))
+    labelled = len(read_accepted(recording.path).keys() & {*recording.numbers})
     say(f"{recording.path}: {labelled} of {total} frames labelled, {waiting} proposed.")
     path = shlex.quote(str(recording.path))
-    if total > labelled + waiting:
+    if isinstance(recording, ScanRecording):
+        if recording.region:
+            say(f"{REGION} labels the frames that have no row in labels.csv.")
+        elif total > labelled + waiting:
+            say(
+                "Near-duplicate and blind scans get no proposal. "
+                f"`passerby import {path} {path} --keep-duplicates` proposes for the former."
+            )
+        if waiting and not labelled:
+            say(f"Check the proposals with `passerby label {path} --pictures`.")
+    elif total > labelled + waiting:
         say(f"`passerby import {path} {path}` proposes labels for the others.")
     elif not labelled:
         say(f"Check them with `passerby label {path} --pictures`, or --to-labelcloud.")

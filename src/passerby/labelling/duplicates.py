@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from passerby.sensors.camera import Camera
+from passerby.sensors.laser import whole_turn
+from passerby.sensors.readings import Scan
 
 Metres = NDArray[np.float32]  # NaN is no reading
 
@@ -21,6 +23,7 @@ _TILE = 12  # pixels
 _LEAST_AREA_M2, _AREA_PIXELS = 0.02, (8, 100)  # about a face
 _SHARE = 0.4  # of all the change in a frame
 _LEAST_STRIP_M, _STRIP_PIXELS = 0.5, (12, 40)  # about a trunk's side
+_LEG_BEAMS, _HOLE_BEAMS = 2, 4  # side by side, before a return and before none
 
 
 class Duplicates:
@@ -53,7 +56,7 @@ class Duplicates:
     def _shows_more(self, one: Metres, other: Metres, noise_m: NDArray[np.floating]) -> bool:
         """Whether `one` has something before all that `other` has within a pixel of it."""
         nearest = reduce(np.fmin, _shifts(np.pad(other, 1, constant_values=np.nan), 3))
-        before = one + _LEAST_STEP_M + np.interp(one, _RANGES_M, noise_m) < nearest
+        before = _is_before(one, nearest, noise_m)
         pixel_m = one[1:, 1:] * self._pixel_m
         if _patches(_solid(before), pixel_m).max() >= 1:
             return True
@@ -62,6 +65,42 @@ class Duplicates:
         changed = _solid(before | (np.isnan(nearest) & np.isfinite(one)))
         patches = _patches(changed, pixel_m)
         return _has_strip(changed, pixel_m) or patches.max() >= max(2, _SHARE * patches.sum() / 4)
+
+
+class ScanDuplicates:
+    """The same for a laser's scans."""
+
+    def __init__(self) -> None:
+        self._kept: Metres | None = None
+
+    def keep(self, scan: Scan) -> None:
+        self._kept = self._ranges(scan)
+
+    def __contains__(self, scan: Scan) -> bool:
+        old, new = self._kept, self._ranges(scan)
+        if old is None or old.shape != new.shape:
+            return False
+        noise_m = _noise(old[None], new[None])
+        return not (self._shows_more(new, old, noise_m) or self._shows_more(old, new, noise_m))
+
+    @staticmethod
+    def _ranges(scan: Scan) -> Metres:
+        ranges = whole_turn(scan).ranges
+        return np.where(ranges > 0, ranges, np.float32("nan"))
+
+    @staticmethod
+    def _shows_more(one: Metres, other: Metres, noise_m: NDArray[np.floating]) -> bool:
+        nearest = reduce(np.fmin, (np.roll(other, shift) for shift in (-1, 0, 1)))
+        before = _is_before(one, nearest, noise_m)
+        changed = before | (np.isnan(nearest) & np.isfinite(one))
+        return any(
+            reduce(np.logical_and, (np.roll(flags, shift) for shift in range(beams))).any()
+            for flags, beams in ((before, _LEG_BEAMS), (changed, _HOLE_BEAMS))
+        )
+
+
+def _is_before(one: Metres, other: Metres, noise_m: NDArray[np.floating]) -> NDArray[np.bool_]:
+    return np.asarray(one + _LEAST_STEP_M + np.interp(one, _RANGES_M, noise_m) < other)
 
 
 def _noise(old: Metres, new: Metres) -> NDArray[np.floating]:

@@ -10,12 +10,12 @@ from passerby.files import atomically, write_text
 from passerby.labelling import viewpoints
 from passerby.labelling.duplicates import Duplicates
 from passerby.labelling.origin import Fingerprint, Origin
-from passerby.labelling.sheet import read_accepted, update_labels
+from passerby.labelling.sheet import read_accepted, start_labels, update_labels
 from passerby.model import Model
 from passerby.perception import Examiner, Findings, Problem
 from passerby.perception.problems import FLOOR_NOT_FOUND, NO_READINGS
 from passerby.recordings.image import write_depth
-from passerby.recordings.labels import Label, format_labels
+from passerby.recordings.labels import Label
 from passerby.recordings.writer import FRAMES_HEADER, format_moment
 from passerby.sensors.camera import Camera, Mount
 from passerby.sensors.readings import Cloud, Frame
@@ -78,12 +78,9 @@ class Importer:
         input's numbers, and a file that is there already stays as it is."""
         survey.origin.write(recording)
         (recording / "depth").mkdir(exist_ok=True)
-        for name, text in (
-            ("labels.csv", format_labels({})),
-            ("camera.yaml", survey.camera.to_yaml()),
-        ):
-            if not (recording / name).exists():
-                write_text(recording / name, text)
+        start_labels(recording)
+        if not (recording / "camera.yaml").exists():
+            write_text(recording / "camera.yaml", survey.camera.to_yaml())
         camera = Camera.from_yaml(recording / "camera.yaml")
         duplicates, skipped, rows = Duplicates(camera), Counter[str](), {}
         for found in self._findings():
@@ -102,7 +99,7 @@ class Importer:
         write_text(recording / "frames.csv", FRAMES_HEADER + "".join(rows.values()))
         new = (rows.keys() & labels.keys()) - read_accepted(recording).keys()
         update_labels(recording, {number: labels[number] for number in sorted(new)})
-        survey.origin.model_copy(update={"finished": True}).write(recording)
+        survey.origin.finish(recording)
         return skipped
 
     def _examiner(self) -> Examiner:

@@ -3,20 +3,24 @@
 import csv
 import io
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from passerby.depth.detector import Detector
 from passerby.files import write_text
+from passerby.labelling.duplicates import ScanDuplicates
 from passerby.labelling.sheet import read_accepted, read_checked, update_labels
+from passerby.labelling.workplace import AnyRecording
+from passerby.laser.detector import LaserDetector
 from passerby.model import Model
 from passerby.people import Person
 from passerby.recordings.folder import Recording
-from passerby.recordings.labels import COLUMNS, POSTURES, Label, read_rows
+from passerby.recordings.labels import POSTURES, Label, cells_of, columns_of, label_rows
+from passerby.recordings.scans import ScanRecording
 
 _FILE = "proposed.csv"
-_COLUMNS = (*COLUMNS, "score", "doubt", "seal")
+_MORE_COLUMNS = ("score", "doubt", "seal")
 
 
 @dataclass(frozen=True)
@@ -35,16 +39,39 @@ def doubt(scores: Iterable[float], threshold: float) -> float:
     return max(nearness, default=0.0)
 
 
-def propose(recording: Recording, model: Model) -> list[Proposal]:
+def propose(recording: AnyRecording, model: Model, keep_duplicates: bool = False) -> list[Proposal]:
     """For the unlabelled frames, the least sure first. They are read as training will read them,
     so the positions cannot be in any other floor frame."""
-    detect, threshold = Detector(recording.camera, model, min_score=0), model.metadata.threshold
-    proposals = []
-    for number in recording.images.keys() - read_accepted(recording.path).keys():
-        candidates = detect(recording.frame(number).depth)
+    threshold, proposals = model.metadata.threshold, []
+    for number, candidates in (
+        _in_scans(recording, model, keep_duplicates)
+        if isinstance(recording, ScanRecording)
+        else _in_images(recording, model)
+    ):
         people = [person for person in candidates if person.score >= threshold]
         proposals.append(Proposal(number, people, doubt((c.score for c in candidates), threshold)))
     return sorted(proposals, key=lambda proposal: (-proposal.doubt, proposal.frame))
+
+
+def _in_images(recording: Recording, model: Model) -> Iterator[tuple[int, list[Person]]]:
+    detect = Detector(recording.camera, model, min_score=0)
+    for number in recording.images.keys() - read_accepted(recording.path).keys():
+        yield number, detect(recording.frame(number).depth)
+
+
+def _in_scans(
+    recording: ScanRecording, model: Model, keep_duplicates: bool
+) -> Iterator[tuple[int, list[Person]]]:
+    """A scan that has had a proposal keeps one, since somebody may have edited it."""
+    detect, duplicates = LaserDetector(model=model, min_score=0), ScanDuplicates()
+    accepted, proposed = read_accepted(recording.path), read_checked(recording.path / _FILE)
+    for scan in recording:
+        candidates = detect(scan)  # of every scan, for a model that uses speed
+        is_known = scan.number in accepted or scan.number in proposed
+        if is_known or (not candidates.blind and (keep_duplicates or scan not in duplicates)):
+            duplicates.keep(scan)
+            if scan.number not in accepted:
+                yield scan.number, candidates
 
 
 def write_proposals(recording: Path, proposals: Sequence[Proposal]) -> list[int]:
@@ -64,15 +91,15 @@ def _rows(proposal: Proposal) -> list[dict[str, str]]:
     labels = list(map(_label, proposal.people))
     shared = {"frame": str(proposal.frame), "doubt": f"{proposal.doubt:.3f}", "seal": _seal(labels)}
     return [
-        shared
-        | {name: f"{getattr(label, name):.3f}" for name in ("x", "y", "height")}
-        | {"posture": label.posture, "score": f"{person.score:.3f}"}
+        shared | cells_of(label) | {"score": f"{person.score:.3f}"}
         for label, person in zip(labels, proposal.people, strict=True)
     ] or [shared]
 
 
 def _label(person: Person) -> Label:
     x, y, height = (round(float(value), 3) + 0.0 for value in (person.x, person.y, person.height))
+    if not person.height:  # a laser's
+        return Label(x, y)
     posture = person.posture if person.posture in POSTURES else "other"  # a model may have none
     return Label(x, y, height, posture, None)
 
@@ -84,7 +111,7 @@ def _seal(people: Iterable[Label]) -> str:
 
 def _read(recording: Path) -> list[dict[str, str]]:
     path = recording / _FILE
-    return [row for _, row in read_rows(path, COLUMNS, _COLUMNS)] if path.exists() else []
+    return [row for _, row in label_rows(path, _MORE_COLUMNS)] if path.exists() else []
 
 
 def _frame(row: Mapping[str, str]) -> int:
@@ -93,15 +120,16 @@ def _frame(row: Mapping[str, str]) -> int:
 
 def _write(recording: Path, rows: Iterable[Mapping[str, str]]) -> None:
     text = io.StringIO()
-    writer = csv.DictWriter(text, _COLUMNS, lineterminator="\n")
+    columns = (*columns_of(recording / _FILE), *_MORE_COLUMNS)
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     write_text(recording / _FILE, text.getvalue())
 
 
-def read_waiting(recording: Recording) -> dict[int, list[Label]]:
+def read_waiting(recording: AnyRecording) -> dict[int, list[Label]]:
     """The proposals of the frames that have no label, the least sure first."""
-    open_frames = recording.images.keys() - read_accepted(recording.path).keys()
+    open_frames = {*recording.numbers} - read_accepted(recording.path).keys()
     proposed = read_checked(recording.path / _FILE)
     return {frame: people for frame, people in proposed.items() if frame in open_frames}
 

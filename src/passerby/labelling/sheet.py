@@ -11,12 +11,14 @@ from pathlib import Path
 from passerby.errors import PasserbyError
 from passerby.files import write_text
 from passerby.recordings.labels import (
-    COLUMNS,
     POSTURES,
     Label,
+    columns_of,
     format_labels,
+    label_rows,
     read_labels,
-    read_rows,
+    required,
+    says_nobody,
 )
 
 _BOM = "\ufeff"
@@ -25,13 +27,15 @@ _BOM = "\ufeff"
 def read_checked(path: Path) -> dict[int, list[Label]]:
     """A table of labels that can all be drawn. A missing file has none."""
     labels = read_labels(path) if path.exists() else {}
+    has_bodies = "posture" in columns_of(path)
     for frame, people in labels.items():
         for person in people:
             numbers = person.x, person.y, person.height, person.occlusion or 0
-            if person.posture not in POSTURES:
+            if has_bodies and person.posture not in POSTURES:
                 problem = f"posture {person.posture!r}. Use {', '.join(POSTURES)}"
-            elif not all(map(math.isfinite, numbers)) or person.height <= 0:
-                problem = "an impossible number. Give x, y and a height above 0, in metres"
+            elif not all(map(math.isfinite, numbers)) or (has_bodies and person.height <= 0):
+                wanted = "x, y and a height above 0" if has_bodies else "x and y"
+                problem = f"an impossible number. Give {wanted}, in metres"
             else:
                 continue
             raise PasserbyError(f"{path}: frame {frame} has {problem}.")
@@ -42,19 +46,23 @@ def read_accepted(recording: Path) -> dict[int, list[Label]]:
     return read_checked(recording / "labels.csv")
 
 
+def start_labels(recording: Path) -> None:
+    if not (path := recording / "labels.csv").exists():
+        write_text(path, format_labels({}, columns_of(path)))
+
+
 def update_labels(recording: Path, changes: Mapping[int, Sequence[Label]]) -> None:
     """New frames go at the end. A title, the separator and the user's own columns all stay."""
     path = recording / "labels.csv"
     if not changes:
         return
-    if not path.exists():
-        write_text(path, format_labels({}))
+    start_labels(recording)
     before = {frame: iter(people) for frame, people in read_labels(path).items()}
-    sheet = _Sheet(path.read_bytes().decode())
+    sheet = _Sheet(path.read_bytes().decode(), columns_of(path))
     places: dict[int, list[tuple[int, Label | None]]] = {}
-    for line, row in read_rows(path, COLUMNS):
+    for line, row in label_rows(path):
         frame = int(float(row["frame"]))
-        person = next(before[frame]) if any(row[column] for column in COLUMNS[1:]) else None
+        person = None if says_nobody(row) else next(before[frame])
         places.setdefault(frame, []).append((line, person))
     for frame, people in changes.items():
         sheet.rewrite(frame, places.get(frame, []), people or [None])
@@ -64,14 +72,15 @@ def update_labels(recording: Path, changes: Mapping[int, Sequence[Label]]) -> No
 class _Sheet:
     """The cells as they were typed, by the line on which each row ends."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, columns: Sequence[str]) -> None:
+        self._columns, needed = (*columns, "id"), {*required(columns)}
         self._mark = _BOM if text.startswith(_BOM) else ""
         self._ending = "\r\n" if "\r\n" in text else "\n"
         for separator in ",;\t":
             lines = io.StringIO(text.removeprefix(_BOM), newline=None)
             reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
             self._rows = {reader.line_num: row for row in reader}  # noqa: B035
-            if headers := [row for row in self._rows.values() if {*COLUMNS} <= {*_names(row)}]:
+            if headers := [row for row in self._rows.values() if needed <= {*_names(row)}]:
                 break
         self._separator = separator
         self._headers = headers  # tables that were pasted together have several
@@ -99,20 +108,22 @@ class _Sheet:
 
     def _fill(self, row: list[str], frame: int, person: Label | None) -> None:
         values = {"frame": frame, **(asdict(person) if person else {})}
-        if values.get("id") is not None and "id" not in _names(self._headers[0]):
-            for header in self._headers:
-                header.append("id")
+        for name in self._columns:
+            is_default = values.get(name) is None or values[name] is False
+            if not is_default and name not in _names(self._headers[0]):
+                for header in self._headers:
+                    header.append(name)
         names = _names(self._headers[0])
         row += [""] * (len(names) - len(row))
         for index, name in enumerate(names):
-            if name in (*COLUMNS, "id"):
+            if name in self._columns:
                 row[index] = self._cell(values.get(name))
 
     def _cell(self, value: object) -> str:
         if isinstance(value, float):
             digits = f"{value:.3f}" if round(value, 3) == value else repr(value)
             return digits.replace(".", self._point)
-        return "" if value is None else str(value)
+        return "" if value is None else str(int(value) if isinstance(value, bool) else value)
 
     def text(self) -> str:
         text = io.StringIO()

@@ -7,16 +7,27 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from passerby.errors import PasserbyError
+from passerby.labelling.map_importing import MAP, PROPOSAL
 from passerby.labelling.origin import check_finished
 from passerby.recordings.folder import Recording
+from passerby.recordings.labels import SCANS
 from passerby.recordings.opening import open_recording
+from passerby.recordings.scans import ScanRecording
 from passerby.training import layout
 
 _MARK = ".passerby-labelling"
 
+AnyRecording = Recording | ScanRecording
 
-def open_for_labels(path: Path) -> Recording:
+
+def open_for_labels(path: Path) -> AnyRecording:
     check_finished(path)
+    if (path / SCANS).exists():
+        return ScanRecording(path)
+    if (path / MAP).exists():
+        raise PasserbyError(
+            f"{path}: is a map. Paint over its {PROPOSAL}, and save that as places.png."
+        )
     if path.exists() and not (path / "camera.yaml").exists():
         raise PasserbyError(f"{path}: not a recording. Make one with `passerby import`.")
     recording = open_recording(path)

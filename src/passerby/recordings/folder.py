@@ -35,6 +35,10 @@ class Recording:
     def __iter__(self) -> Iterator[Frame]:
         return map(self.frame, self.images)
 
+    @property
+    def numbers(self) -> list[int]:
+        return list(self.images)
+
     def frame(self, number: int) -> Frame:
         stamp, odometry = self.moments.get(number, (None, None))
         depth = read_depth(self.images[number], self.camera)

@@ -14,7 +14,8 @@ LASER_COLUMNS = ("frame", "x", "y", "ignore")
 SCANS = "scans.mcap"
 POSTURES = ("standing", "squatting", "other")
 IGNORED_OCCLUSION = 0.9
-FLAGS = {"": "0", "false": "0", "no": "0", "true": "1", "yes": "1"}
+_FLAGS = dict.fromkeys(("", "0", "false", "no", "n"), False)
+_FLAGS |= dict.fromkeys(("1", "true", "yes", "y", "x"), True)
 _SEPARATORS = ",;\t"
 _DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
 
@@ -42,14 +43,25 @@ def columns_of(table: Path) -> tuple[str, ...]:
     return LASER_COLUMNS if table.with_name(SCANS).exists() else COLUMNS
 
 
+def required(columns: Sequence[str]) -> list[str]:
+    """With no `ignore` column, everybody counts."""
+    return [column for column in columns if column != "ignore"]
+
+
+def label_rows(path: Path, more: Sequence[str] = ()) -> Iterator[tuple[int, dict[str, str]]]:
+    columns = columns_of(path)
+    return read_rows(path, required(columns), (*columns, *more))
+
+
 def read_labels(path: Path) -> dict[int, list[Label]]:
     """The people of each labelled frame. An empty list says that nobody is there."""
     labels: dict[int, list[Label]] = {}
-    for line, row in read_rows(path, columns_of(path), optional=("id",)):
+    for line, row in label_rows(path, ("id", "ignored")):
         try:
             people = labels.setdefault(int(float(row["frame"])), [])
+            ignore = _is_ignored(row, f"{path}, row {line}")
             if not says_nobody(row):
-                people.append(_label(row))
+                people.append(_label(row, ignore))
         except (ValueError, OverflowError) as error:
             raise PasserbyError(f"{path}, row {line}: {error}. Give a number.") from None
     return labels
@@ -59,11 +71,21 @@ def says_nobody(row: Mapping[str, str]) -> bool:
     return not any(row.get(column) for column in COLUMNS[1:])
 
 
-def _label(row: Mapping[str, str]) -> Label:
+def _is_ignored(row: Mapping[str, str], where: str) -> bool:
+    if "ignore" not in row:
+        return False
+    cell = row["ignore"] or row["ignored"]
+    if (flag := _FLAGS.get(re.sub(r"(?<=\d)\.0*$", "", cell))) is None:
+        raise PasserbyError(f"{where}: ignore is {cell!r}. Give 0 or 1.")
+    if flag and says_nobody(row):
+        raise PasserbyError(f"{where}: ignores no spot. Give x and y, or leave the frame out.")
+    return flag
+
+
+def _label(row: Mapping[str, str], ignore: bool) -> Label:
     x, y, identity = float(row["x"]), float(row["y"]), int(float(row["id"])) if row["id"] else None
     if "ignore" in row:
-        flag = float(FLAGS.get(row["ignore"], row["ignore"]))
-        return Label(x, y, id=identity, ignore=bool(flag))
+        return Label(x, y, id=identity, ignore=ignore)
     occlusion = float(row["occlusion"]) if row["occlusion"] else None
     return Label(x, y, float(row["height"]), row["posture"], occlusion, identity)
 

@@ -36,6 +36,13 @@ class Region(Settings):
     def _in_any_case(cls, word: Any) -> Any:
         return word.lower() if isinstance(word, str) else word
 
+    @field_validator("people_inside")
+    @classmethod
+    def _encloses_something(cls, corners: list[tuple[float, float]] | None) -> Any:
+        if corners and np.linalg.matrix_rank(np.subtract(corners, corners[0]), 1e-6) < 2:
+            raise ValueError("its corners are in one line, so give a polygon round the people")
+        return corners
+
     @model_validator(mode="after")
     def _says_one_thing(self) -> Self:
         if (self.people is None) == (self.people_inside is None):
@@ -66,6 +73,11 @@ class ScanRecording:
     def region(self) -> Region | None:
         return read_yaml(self.path / REGION, Region) if (self.path / REGION).exists() else None
 
+    @cached_property
+    def numbers(self) -> list[int]:
+        """A damaged message leaves a gap."""
+        return [scan.number for scan in self]
+
     def __len__(self) -> int:
         return len(self._source)
 
@@ -73,7 +85,10 @@ class ScanRecording:
         return (reading for reading in self._source if isinstance(reading, Scan))
 
     def frame(self, number: int) -> Scan:
-        return next(scan for scan in self if scan.number == number)
+        for scan in self:
+            if scan.number == number:
+                return scan
+        raise PasserbyError(f"{self.path / SCANS}: has no frame {number}. Check the number.")
 
 
 def write_scans(path: Path, scans: Iterable[Scan]) -> None:

@@ -11,9 +11,10 @@ from passerby.cli.arguments.recordings import add_input, add_model
 def add_commands(commands: Commands) -> None:
     importer = commands.add_parser(
         "import",
-        help="make a recording of any input, with proposed labels",
-        description="Make a recording, and propose its labels in proposed.csv. Run it again to "
-        "finish an import, or to have a newer model's proposals. Accepted labels always stay.",
+        help="make a recording of any input or map, with proposed labels",
+        description="Make a recording, and propose its labels in proposed.csv; or copy a map, and "
+        "propose its places in proposed.png. Run it again to finish an import, or to have a newer "
+        "model's proposals. Accepted labels always stay.",
     )
     add_input(importer)
     add_model(importer)
