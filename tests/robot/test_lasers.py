@@ -6,6 +6,7 @@ import walkabout
 from walkabout import CORRIDOR, FRONT, LENS_AHEAD_M, MOUNT, REAR, STEPS, Lidar, moment, walker
 
 from passerby.robot.bus import Delivery
+from passerby.robot.settings import load_settings
 from passerby.ros.messages import STRING, deserialize
 from robot.rig import ERROR, OK, WARNING, on_floor, optical_to_floor, values
 
@@ -82,3 +83,11 @@ def test_a_played_scan_that_goes_all_round_tells_the_place(rig, tmp_path):
     rig.start("play", bags.write_bag(tmp_path / "bag", scans), "--loop")
     assert deserialize(rig.until(ear.take)[0], STRING).data == "corridor"
     assert values(rig.diagnosis(OK))["place"] == "corridor"
+
+
+def test_settings_name_lasers_and_models_beside_their_file(tmp_path):
+    path = tmp_path / "settings.yaml"
+    path.write_text("lasers: none\nlaser_model: legs.onnx\n")
+    settings = load_settings(path)
+    assert (settings.lasers, settings.laser_model) == ((), tmp_path / "legs.onnx")
+    assert load_settings(path, lasers=("/a", "b")).lasers == ("/a", "b")

@@ -38,7 +38,9 @@ class Percept:
         """Of the frame that the people are in: a camera's floor frame, or a laser's own."""
         if isinstance(self.frame, Scan):
             return self.frame.placement
-        return self.mount and self.frame.placement.of_part(self.mount.floor_to_optical())
+        if self.mount is None:
+            return None
+        return self.frame.placement.of_part(self.mount.floor_to_optical())
 
 
 class Perceiver:

@@ -24,6 +24,7 @@ class Painter:
     def __init__(self, camera: Camera) -> None:
         self._font = ImageFont.load_default(14)
         self._reach_m = 4.0  # only grows, so that an animation does not jump about
+        self._all_round = False  # from when a laser has found somebody behind the camera
         self.use(camera)
 
     def use(self, camera: Camera) -> None:
@@ -46,7 +47,8 @@ class Painter:
         metres = np.where((depth > 0) & (depth < 65535), depth * self._camera.depth_unit_m, np.nan)
         readings = metres[np.isfinite(metres)]
         spots = [*((person.x, person.y) for person in people), *(mark[:2] for mark in marks)]
-        wanted = [max(x, 2 * abs(y)) + 1 for x, y in spots]
+        self._all_round |= any(x < 0 for x, _ in spots)
+        wanted = [max(abs(x), abs(y) * (1 if self._all_round else 2)) + 1 for x, y in spots]
         wanted += [np.quantile(readings, 0.9)] if readings.size else []
         self._reach_m = max(self._reach_m, 2 * math.ceil(max(wanted, default=0) / 2))
 
@@ -98,10 +100,11 @@ class Painter:
     def _top_view(
         self, metres: NDArray[np.floating], people: People, marks: Sequence[Sequence[float]]
     ) -> Image.Image:
-        scale = _SIDE / self._reach_m
+        lens = _SIDE / 2, _SIDE / 2 if self._all_round else _SIDE
+        scale = lens[1] / self._reach_m
 
         def pixels(points: NDArray[np.floating]) -> NDArray[np.floating]:
-            return np.asarray([_SIDE / 2, _SIDE] - points[..., 1::-1] * scale)
+            return np.asarray(np.array(lens) - points[..., 1::-1] * scale)
 
         points = (self._optical_rays * metres[..., None]) @ self._rotation.T + self._lens
         points = points[(points[..., 2] > 0.15) & (points[..., 2] < 1.85)]  # no floor or ceiling
@@ -113,7 +116,7 @@ class Painter:
         shades[highest == 0] = BACKGROUND
         image = Image.fromarray(shades)
         draw = ImageDraw.Draw(image)
-        draw_rings(draw, (_SIDE / 2, _SIDE), self._reach_m, scale, self._font)
+        draw_rings(draw, lens, self._reach_m, scale, self._font)
         for person in reversed(people):
             footprint = pixels(_corners(person.box)[[0, 2, 6, 4]]).ravel().tolist()
             colour = COLOURS.get(person.posture, "white")
