@@ -77,7 +77,7 @@ def fill_gaps(ranges: NDArray[np.float32]) -> NDArray[np.float32]:
         last = np.maximum.accumulate(np.where(rows > 0, np.arange(2 * beams), 0), axis=1)
         return np.take_along_axis(rows, last[:, beams:], axis=1)
 
-    return np.maximum(held(twice), held(twice[:, ::-1])[:, ::-1])
+    return np.asarray(np.maximum(held(twice), held(twice[:, ::-1])[:, ::-1]))
 
 
 def _landmark(ranges: NDArray[np.float32]) -> int:

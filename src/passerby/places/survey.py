@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image, ImageFilter
 
 from passerby.places.kernels.rays import cast, measure_clearance
 from passerby.places.labeller import PlaceLabeller
@@ -13,6 +14,7 @@ from passerby.recordings.maps import PLACES, Map
 Cells = NDArray[np.intp]  # a row and a column each
 
 _COARSEST_M, _FINEST_M = 0.25, 0.04  # between scans; a doorway is 0.7 m deep
+_VOTE_M = 0.25  # to each side of a cell
 _BATCH = 128  # scans, which stay in the processor's cache
 
 
@@ -32,7 +34,12 @@ class MapScanner:
 
 
 def label_map(grid: Map, labeller: PlaceLabeller) -> NDArray[np.uint8]:
-    """Indices as in `places.png`. Scans are cast on a coarse lattice, which is made finer only
+    """Indices as in `places.png`. Each free cell takes the place that most scans near it give."""
+    return _by_vote(scan_map(grid, labeller), _VOTE_M / grid.resolution_m)
+
+
+def scan_map(grid: Map, labeller: PlaceLabeller) -> NDArray[np.uint8]:
+    """What each cell's own scan says. Scans are cast on a coarse lattice, which is made finer only
     where its neighbours disagree."""
     scan = MapScanner(grid, labeller.settings.max_range_m)
     indices = np.array([PLACES.index(name) + 1 for name in labeller.names], np.uint8)
@@ -48,6 +55,16 @@ def label_map(grid: Map, labeller: PlaceLabeller) -> NDArray[np.uint8]:
         stride //= 2
         exact = stride * grid.resolution_m >= _FINEST_M
         places = _halved(places, grid.free[::stride, ::stride], exact)
+
+
+def _by_vote(said: NDArray[np.uint8], radius: float) -> NDArray[np.uint8]:
+    places, most = said.copy(), np.zeros_like(said)
+    for index in range(1, len(PLACES) + 1):
+        voters = Image.fromarray((said == index) * np.uint8(255))
+        votes = np.asarray(voters.filter(ImageFilter.BoxBlur(radius)))
+        places[(votes > most) & (said > 0)] = index
+        np.maximum(most, votes, out=most)
+    return places
 
 
 def _halved(coarse: NDArray[np.uint8], free: NDArray[np.bool_], exact: bool) -> NDArray[np.uint8]:

@@ -1,10 +1,9 @@
 """A ROS map, read as map_server reads it."""
 
 import cmath
-import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -107,7 +106,13 @@ def image_of(path: Path) -> Path:
     so one of that name beside the YAML file will do."""
     named = path.parent / read_yaml(path, _MapFile).image
     beside = path.parent / named.name
-    return beside if os.path.isfile(beside) and not os.path.exists(named) else named
+    with suppress(OSError):
+        if named.exists():
+            return named
+    with suppress(OSError):
+        if beside.is_file():
+            return beside
+    return named
 
 
 def bands(image: Image.Image) -> Iterator[tuple[slice, Image.Image]]:
