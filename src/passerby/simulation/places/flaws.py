@@ -20,7 +20,7 @@ def warped(rng: Rng, image: Image.Image) -> Cells:
     along = np.linspace(-1, 1, width)
     scale = 1 + along * rng.uniform(-0.3, 0.3) * (rng.random() < 0.3)
     kink = np.abs(along - rng.uniform(-0.6, 0.6))
-    bend = pick(rng, (0, 0, 0, 0, kink, kink, along**2 / 1.5)) * rng.uniform(-0.55, 0.55)
+    bend = pick(rng, [0 * along] * 4 + [kink, kink, along**2 / 1.5]) * rng.uniform(-0.55, 0.55)
     tops = bend * width / 2 - scale * height / 2
     tops -= tops.min()
     rows = np.arange((tops + scale * height).max(), dtype=np.float32)[:, None]

@@ -40,13 +40,17 @@ def furnish(rng: Rng, sheet: Sheet, space: Space, density: float, cluttered: boo
     for _ in range(rng.poisson(density * perimeter / 8)):
         depth = rng.uniform(0.3, 0.8 if room else 0.45)
         _against_a_wall(rng, sheet, space, rng.uniform(0.4, 2.4), depth)
+    for _ in range(rng.poisson(density * perimeter / 10 * (cluttered and room))):
+        depth = min(rng.uniform(0.5, 1.8), min(space.size) / 2.5)  # a desk's side, or a screen
+        _against_a_wall(rng, sheet, space, rng.uniform(0.06, 0.8), depth)
     if space.place != "corridor":
         leg = rng.uniform(0.025, 0.08)
         for _ in range(rng.poisson(density * area / 9)):
             _table(rng, sheet, _anywhere(rng, space, 0.9), leg, min(space.size))
     for _ in range(rng.poisson(density * area * 0.8 * cluttered)):
-        spot = _anywhere(rng, space, 0)
-        sheet.block(spot, *rng.uniform(0.04, (0.5, 0.2)), rng.uniform(0, math.pi))
+        largest = (1.3, 0.5) if room and rng.random() < 0.25 else (0.5, 0.2)
+        width, depth = rng.uniform(0.04, largest)
+        sheet.block(_anywhere(rng, space, 0), width, depth, rng.uniform(0, math.pi))
 
 
 def _anywhere(rng: Rng, space: Space, margin: float) -> complex:

@@ -8,7 +8,7 @@ from typing import Self
 from passerby.simulation.chance import Rng
 
 _OPEN_ROOM_M, _OPEN_ROOM_SHARE = 20, 0.22
-_RING_SHARE = 0.3
+_RING_SHARE, _FOYER_SHARE = 0.3, 0.1
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,10 @@ class Space:
         low, high = self.span(axis)
         edges = low, *(low + offset for offset in offsets), high
         return [self.between(axis, *pair) for pair in pairwise(edges)]
+
+    def within(self, other: Self) -> Self:
+        x0, y0 = max(self.x0, other.x0), max(self.y0, other.y0)
+        return replace(self, x0=x0, y0=y0, x1=min(self.x1, other.x1), y1=min(self.y1, other.y1))
 
     def shrunk(self, margin: float) -> Self:
         x0, y0, x1, y1 = self.x0 + margin, self.y0 + margin, self.x1 - margin, self.y1 - margin
@@ -81,6 +85,14 @@ class _Architect:
                     yield from self.row(side, 1 - axis) if place == "room" else passage
         yield from self.row(space, space.long_axis)
 
+    def foyer(self, space: Space) -> Iterator[Space]:
+        """A large room that the others open onto."""
+        for axis in (0, 1):
+            before, after = self.rng.uniform(3, 6.5, 2)
+            first, space, last = space.cut(axis, before, space.size[axis] - after)
+            yield from (*self.row(first, 1 - axis), *self.row(last, 1 - axis))
+        yield space
+
     def hall(self, space: Space, width: float) -> Iterator[Space]:
         offset = (space.size[1] - width) * self.rng.uniform(0.35, 0.65)
         before, hallway, after = space.cut(1, offset, offset + width)
@@ -119,6 +131,8 @@ def random_layout(rng: Rng, hallway: bool) -> list[Space]:
         width = rng.uniform(5, 13)
         length = rng.uniform(max(18, 3 * width), 65)
         return list(architect.hall(Space(0, 0, length, width + rng.uniform(9, 22)), width))
+    if rng.random() < _FOYER_SHARE:
+        return list(architect.foyer(Space(0, 0, *rng.uniform(19, 30, 2))))
     if rng.random() < _RING_SHARE:
         return list(architect.ring(Space(0, 0, rng.uniform(26, 48), rng.uniform(25, 36))))
     return list(architect.wing(Space(0, 0, rng.uniform(14, 50), rng.triangular(8, 14, 36)), 0))

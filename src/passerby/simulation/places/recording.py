@@ -45,6 +45,7 @@ def random_plan(rng: Rng, style: Style, hallway: bool) -> tuple[Map, NDArray[np.
         add_structure(rng, sheet, inside)
         if style != "bare":
             furnish(rng, sheet, inside, density, cluttered=style == "laser_built")
+    builder.clear_aisles()
     builder.cut_doorways()
     cells = warped(rng, sheet.image)
     if style == "laser_built":

@@ -11,6 +11,8 @@ from passerby.simulation.places.layout import Space
 from passerby.simulation.places.sheet import INK, SOLID, Sheet
 
 _LEAST_SHARED_M = 1.2
+_FOYER_M = 9  # a space so wide has a door to each neighbour
+_AISLE_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,10 @@ class Builder:
     def __init__(self, rng: Rng, sheet: Sheet) -> None:
         self._rng, self._sheet = rng, sheet
         self.wall_m = rng.triangular(0.08, 0.15, 0.5)
-        self._door_m = rng.triangular(0.75, 0.95, 1.6)
+        self._door_m = rng.triangular(0.4, 0.9, 1.5)  # a map narrows some to a gap
         self._doorway_m = max(rng.uniform(0.7, 0.95), self.wall_m + 0.4)
-        self._closed_share, self._between_rooms_share = rng.uniform(0, 0.4), rng.uniform(0, 0.5)
+        self._closed_share, self._between_rooms_share = rng.beta(1, 3), rng.uniform(0, 0.6)
+        self._lined_up_share = rng.uniform(0, 0.8)
         self._leaf_share = pick(rng, (0, 0, 0.4, 0.9))
         self._doorways: list[tuple[_Wall, float, float]] = []
 
@@ -72,9 +75,14 @@ class Builder:
 
     def _open(self, wall: _Wall, needed: bool) -> None:
         rng, rooms, half = self._rng, _rooms_beside(wall), self.wall_m / 2
-        if rng.random() < (0.8, 0, 0.06)[rooms]:
+        needed |= any(min(side.size) > _FOYER_M for side in wall.sides)
+        if rng.random() < (0.8, 0, 0.12)[rooms]:
+            low, high = wall.low + half, wall.high - half
+            if rooms and high - low > 3:  # only part of the wall is missing
+                kept = (high - low - 2) * rng.dirichlet((1, 1, 1))
+                low, high = low + kept[0], high - kept[1]
             ink = min(INK[side.place] for side in wall.sides)
-            self._sheet.fill(wall.box(wall.low + half, wall.high - half, 2 * half + 0.1), ink)
+            self._sheet.fill(wall.box(low, high, 2 * half + 0.1), ink)
         elif needed or rng.random() < (1, 0.75, self._between_rooms_share)[rooms]:
             doors = 1 + (wall.high - wall.low > 7 and rng.random() < 0.4)
             each = (wall.high - wall.low) / doors
@@ -82,9 +90,30 @@ class Builder:
                 width = self._door_m * rng.uniform(0.9, 1.15)
                 width = rng.uniform(1.2, 2.1) if rng.random() < 0.15 else width
                 width = min(width, each - 2 * half - 0.3)
-                start = low + half + 0.1 + rng.beta(0.6, 0.6) * (each - 2 * half - 0.2 - width)
-                if width >= 0.65:
+                if width >= 0.4:
+                    start = self._spot(wall, low + half + 0.1, low + each - half - 0.1 - width)
                     self._doorways.append((wall, start, start + width))
+
+    def _spot(self, wall: _Wall, low: float, high: float) -> float:
+        """Doors often face each other, across a corridor or through a row of rooms."""
+        facing = [
+            start
+            for other, start, _ in self._doorways
+            if other.axis == wall.axis and low <= start <= high and {*other.sides} & {*wall.sides}
+        ]
+        if facing and self._rng.random() < self._lined_up_share:
+            return pick(self._rng, facing)
+        return low + self._rng.beta(0.6, 0.6) * (high - low)
+
+    def clear_aisles(self) -> None:
+        """People keep the way from a door into a room clear."""
+        for wall, low, high in self._doorways:
+            for room in wall.sides:
+                if room.place == "room" and self._rng.random() < _AISLE_SHARE:
+                    inside, spare = room.shrunk(self.wall_m / 2), self._rng.uniform(0, 0.5)
+                    depth = inside.size[1 - wall.axis] * self._rng.uniform(0.4, 0.9)
+                    aisle = wall.box(low - spare, high + spare, 2 * depth)
+                    self._sheet.fill(aisle.within(inside), INK["room"])
 
     def cut_doorways(self) -> None:
         """Last of all, so that no furniture stands in one."""

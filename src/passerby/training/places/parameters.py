@@ -30,7 +30,7 @@ class PlaceFeaturizeSettings(Settings):
 
     simulated_cells: PositiveInt
     own_cells: PositiveInt
-    corridor_weight: PositiveFloat  # how much likelier than a room's cell one is drawn
+    corridor_weight: PositiveFloat  # how much likelier than a room's cell one is drawn from a plan
     doorway_weight: PositiveFloat
     flawed_share: Share  # of the scans, as a real scanner would give them
 

@@ -29,9 +29,11 @@ def featurize(path: Path, run: PlaceSettings, settings: PlaceFeaturizeSettings) 
         raise PasserbyError(f"{path / PAINTING}: no free cell is painted. Paint some.")
     random = np.random.default_rng(zlib.crc32(places.tobytes()))
     classes = places[*cells.T].astype(np.int8) - 1
-    likelier = {"corridor": settings.corridor_weight, "doorway": settings.doorway_weight}
-    weights = np.array([likelier.get(name, 1.0) for name in CLASSES])[classes]
-    count = settings.simulated_cells if (path / SIMULATED).exists() else settings.own_cells
+    count, weights = settings.own_cells, np.ones(len(cells))
+    if (path / SIMULATED).exists():
+        count = settings.simulated_cells
+        weights[classes == CLASSES.index("corridor")] = settings.corridor_weight
+        weights[classes == CLASSES.index("doorway")] = settings.doorway_weight
     drawn = np.sort(random.choice(len(cells), count, p=weights / weights.sum()))
     scan, features = MapScanner(painted.grid, run.max_range_m), []
     for first in range(0, count, _BATCH):
