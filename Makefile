@@ -8,14 +8,14 @@ KERNELS := $(wildcard src/passerby/*/kernels/*.py src/passerby/*/kernels/*.pxd)
 
 .PHONY: repro study image test test-system test-programs test-image setup system-packages bundle lock
 
-repro: setup  ## Train, check and export the model
-	$(VENV)/bin/python -m passerby.pipelines repro
+repro: setup  ## Train, check and export the models, or only those in TASKS: depth, laser, places
+	$(VENV)/bin/python -m passerby.pipelines repro $(TASKS)
 
-study: setup | data/ungated/depth.onnx  ## Compare descriptors and classifiers, as the paper did
-	$(VENV)/bin/python -m passerby.pipelines study
+study: setup | $(if $(findstring depth,$(or $(TASKS),depth)),data/ungated/depth.onnx)  ## Compare methods, as the papers did
+	$(VENV)/bin/python -m passerby.pipelines study $(TASKS)
 
 data/ungated/depth.onnx: | setup
-	$(VENV)/bin/python -m passerby.pipelines repro
+	$(VENV)/bin/python -m passerby.pipelines repro depth
 
 image:  ## Build passerby:latest. With no registry, on a base that is made here
 ifdef BASE_IMAGE

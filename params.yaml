@@ -52,6 +52,8 @@ validate:
   support_radius_m: 0.6
   min_support_points: 1
   min_posture_share: 0.02
+  min_place_share: 0.003
+  min_free_share: 0.6  # of a map's painted cells
 
 own:  # your recordings, in data/recordings
   share: 0.25  # of what training sees
@@ -184,3 +186,97 @@ gate:
   max_own_default_fppi: 0.3
   max_p99_ms: 33  # a frame at 30 Hz
   min_speedup: 10
+
+laser:  # people in a 2D laser's scans: docs/laser.md
+  simulate:
+    seed: 1
+    scanners: {safety: 0.3, compact: 0.35, cheap: 0.35}
+    height_m: [0.1, 0.6]
+    postures: {standing: 0.9, squatting: 0.04, other: 0.06}
+    child_share: 0.08
+    empty_share: 0.1
+    max_range_m: 8  # people further off, or with fewer returns, count neither way
+    min_returns: 3
+    pairs: false
+    splits:
+      train:
+        recordings: 400
+        buildings: 3
+        scans_per_building: 25
+        places: {shop: 0.15, office: 0.3, home: 0.15, corridor: 0.15, hall: 0.25}
+      validation:
+        recordings: 50
+        buildings: 2
+        scans_per_building: 15
+        places: {shop: 0.15, office: 0.3, home: 0.15, corridor: 0.15, hall: 0.25}
+      test:
+        recordings: 60
+        buildings: 2
+        scans_per_building: 15
+        places: {shop: 0.2, office: 0.2, home: 0.2, corridor: 0.2, hall: 0.2}
+  method: net  # or slides
+  methods:
+    net:
+      run:
+        segments: {jump_m: 0.1, min_points: 2, max_width_m: 1.2}
+        features:
+          speed: false
+          neighbours: 3
+          windows:
+            - {cells: 16, width_m: 0.32, depth_m: 0.12}
+            - {cells: 32, width_m: 1.1, depth_m: 0.25}
+            - {cells: 24, width_m: 1.5, depth_m: 0.8}
+            - {cells: 24, width_m: 4.5, depth_m: 2.5}
+        pairs: {stride_m: 0.3, body_m: 0.36}
+      net: {layers: [160, 96, 48], steps: 20000, batch: 512, learning_rate: 0.004, weight_decay: 0.1, noise: 0.15}
+    slides:
+      run:
+        segments: {jump_m: 0.13, min_points: 3, max_width_m: 1.2}
+        features: {speed: false, neighbours: 0, windows: []}
+        pairs: {stride_m: 0.7, body_m: 0.3}
+      stumps: {rounds: 200, samples: 40000}
+  featurize: {person_within_m: 0.35, nobody_beyond_m: 0.5, near_nobody_share: 0.4, lone_repeats: 2, mirror: true}
+  train: {seed: 1, default_fppi: 0.05}
+  evaluate: {range_edges_m: [0, 2, 4, 6, 8], pictures: 6}
+  benchmark: {scans: 300, rounds: 3}
+  gate:
+    min_average_precision: 0.8
+    min_default_recall: 0.6
+    max_default_fppi: 0.3
+    min_own_average_precision: 0.7  # these two apply once you have test recordings
+    max_own_default_fppi: 0.5
+    max_p99_ms: 2
+
+places:  # rooms, corridors, doorways and hallways: docs/places.md
+  simulate:
+    seed: 1
+    splits:
+      train:
+        recordings: 500
+        styles: {bare: 0.25, furnished: 0.4, laser_built: 0.35}
+        hallway_share: 0.2
+      validation:
+        recordings: 30
+        styles: {bare: 0.25, furnished: 0.4, laser_built: 0.35}
+        hallway_share: 0.2
+      test:
+        recordings: 40
+        styles: {bare: 0.3, furnished: 0.35, laser_built: 0.35}
+        hallway_share: 0.25
+  method: net  # or slides
+  methods:
+    net:
+      run: {max_range_m: 30, profiles: true}
+      net: {layers: [192, 128, 64], steps: 16000, batch: 512, learning_rate: 0.004, weight_decay: 0.1, noise: 0.05}
+    slides:
+      run: {max_range_m: 30, profiles: false}
+      stumps: {rounds: 100, samples: 20000}
+  featurize: {simulated_cells: 1200, own_cells: 60000, corridor_weight: 1, doorway_weight: 2.5, flawed_share: 0.2}
+  train: {seed: 1}
+  evaluate: {cells: 1500, pictures: 4}
+  benchmark: {scans: 300, rounds: 3}
+  gate:
+    min_accuracy: 0.88
+    min_mean_class_recall: 0.8
+    min_own_accuracy: 0.85  # applies once you have a test map
+    max_p99_ms: 5

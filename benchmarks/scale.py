@@ -50,7 +50,7 @@ def main():
     subprocess.run(["dvc", "repro", UNTIMED], check=True)
 
     starts, peaks = {"start-up": time.monotonic()}, []
-    command = [sys.executable, "-m", "passerby.pipelines", "repro"]
+    command = [sys.executable, "-m", "passerby.pipelines", "repro", "depth"]
     with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as run:
         threading.Thread(target=watch_memory, args=(run, peaks)).start()
         for line in run.stdout:

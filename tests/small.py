@@ -6,6 +6,11 @@ from pathlib import Path
 
 from support import PARAMETERS
 
+
+def _loose(gate):
+    return {name: 0 if name.startswith("min") else 5000 for name, _ in gate}
+
+
 SIZES = {"train": 12, "validation": 6, "test": 4}
 SMALL = {
     **{f"simulate.splits.{split}.recordings": count for split, count in SIZES.items()},
@@ -20,6 +25,21 @@ SMALL = {
     "gate.min_recall": 0.25,
     "gate.max_default_fppi": 5,
     "gate.max_p99_ms": 5000,
+    **{f"laser.simulate.splits.{split}.recordings": n // 2 for split, n in SIZES.items()},
+    **{f"laser.simulate.splits.{split}.buildings": 2 for split in SIZES},
+    "laser.methods.net.net.steps": 300,
+    "laser.evaluate.pictures": 2,
+    "laser.benchmark": {"scans": 10, "rounds": 1},
+    "laser.gate": _loose(PARAMETERS.laser.gate),
+    "laser.gate.min_average_precision": 0.15,
+    **{f"places.simulate.splits.{split}.recordings": n // 2 for split, n in SIZES.items()},
+    "places.methods.net.net.steps": 300,
+    "places.featurize.simulated_cells": 600,
+    "places.featurize.own_cells": 600,
+    "places.evaluate": {"cells": 300, "pictures": 1},
+    "places.benchmark": {"scans": 10, "rounds": 1},
+    "places.gate": _loose(PARAMETERS.places.gate),
+    "places.gate.min_accuracy": 0.4,
 }
 
 

@@ -37,7 +37,7 @@ class Project:
             command.split(), cwd=self.folder, env=environment(), capture_output=True, text=True
         )
         done.output = done.stdout + done.stderr
-        done.stages = re.findall(r"Running stage '(\w+)'", done.output)
+        done.stages = re.findall(r"Running stage '([\w@]+)'", done.output)
         assert (done.returncode == 0) == check, done.output[-3000:]
         return done
 
@@ -77,7 +77,7 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="package")
 def trained(tmp_path_factory, server):
     project = create(tmp_path_factory.mktemp("trained"))
-    project.first_run = project.run("python -m passerby.pipelines repro")
+    project.first_run = project.run("python -m passerby.pipelines repro depth")
     return project
 
 

@@ -60,7 +60,7 @@ def test_after_a_kill_a_cluster_that_loses_a_worker_gives_the_same_model(
 ):
     client, workers = cluster
     monkeypatch.delenv("PREFECT_API_URL")  # as for a user who has no server
-    with untrained.start("dvc repro") as killed:
+    with untrained.start("dvc repro export") as killed:
         eventually(lambda: killed.poll() is not None or half_simulated(untrained), seconds=300)
         family = psutil.Process(killed.pid).children(recursive=True)
         assert any("passerby.pipelines.server" in process.cmdline() for process in family)
@@ -113,5 +113,5 @@ def test_a_write_that_fails_keeps_the_model_and_the_next_run_mends_dvcs_files(tr
     lock = (project / "dvc.lock").read_text()
     project.rewrite("dvc.lock", lock[: lock.rindex("md5:") + 2])
     project.rewrite(".dvc/tmp/rwlock", "")
-    assert project.run("python -m passerby.pipelines repro").stages == ["export"]
+    assert project.run("python -m passerby.pipelines repro depth").stages == ["export"]
     assert (project / MODEL).read_bytes() == (trained / MODEL).read_bytes()

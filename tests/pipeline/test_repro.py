@@ -5,7 +5,8 @@ import yaml
 from support import EXAMPLE, ROOT
 
 MODEL = "models/depth.onnx"
-STAGES = list(yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"])
+EVERY_STAGE = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
+STAGES = [name for name, stage in EVERY_STAGE.items() if "foreach" not in stage]
 
 
 def test_the_run_ends_with_a_model_that_finds_people(trained):
@@ -18,7 +19,7 @@ def test_the_run_ends_with_a_model_that_finds_people(trained):
 
 
 def test_a_second_run_does_nothing(trained):
-    again = trained.run("dvc repro")
+    again = trained.run("dvc repro export")
     assert again.stages == []
     assert "up to date" in again.output
 
@@ -40,12 +41,12 @@ def test_the_runs_show_in_the_users_prefect_server(trained, server):
             return {each["name"].replace("-", "_") for each in json.load(answer)}
 
     completed = {"state": {"type": {"any_": ["COMPLETED"]}}}
-    assert names("flows", flow_runs=completed) == set(STAGES)
+    assert names("flows", flow_runs=completed) - {"featurize_2d", "train_2d"} == set(STAGES)
     assert {"simulate", "featurize", "evaluate"} <= names("flows", task_runs=completed)
 
 
 def test_a_changed_gate_reruns_only_what_follows_it(project):
-    assert project.run("dvc exp run -S gate.min_recall=0.2").stages == ["gate", "export"]
+    assert project.run("dvc exp run export -S gate.min_recall=0.2").stages == ["gate", "export"]
     assert project.read("reports/verdicts.json")["verdicts"][0]["limit"] == 0.2
 
 
@@ -63,7 +64,7 @@ def test_a_weak_model_stops_gate_and_the_last_good_one_stays(trained, project):
     limit = 0.8 * trained.read("reports/accuracy.json")["recall"]
     weak = {"detectors.cascade.svm.gamma": [5000], "train.net.steps": 1}
     project.set(weak | {"gate.min_recall": limit})
-    failure = project.run("dvc repro", check=False)
+    failure = project.run("dvc repro export", check=False)
     assert failure.stages[-1] == "gate"
     assert "gate failed: recall is" in failure.output
     assert "gates failed" in (project / "reports/report.html").read_text()

@@ -12,7 +12,7 @@ from support import EXAMPLE
 
 from passerby.files import sha256
 
-STUDY = "python -m passerby.pipelines study"
+STUDY = "python -m passerby.pipelines study depth"
 PLAN = {
     "measuring": {"evaluate.pictures": 0, "benchmark.frames": 2},
     "training": {"detector": "paper", "featurize.recording_share": 0.5},

@@ -7,6 +7,7 @@ from importlib import metadata
 
 import pytest
 import yaml
+from dvc.repo import Repo
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from support import ROOT
@@ -58,11 +59,13 @@ def test_git_gets_every_dependency_and_no_data(project):
     subprocess.run(["git", "add", "."], cwd=project, check=True)
     tracked = subprocess.check_output(["git", "ls-files"], cwd=project, text=True).splitlines()
     assert sorted(tracked) == sorted(files(project))
-    for stage in yaml.safe_load((project / "dvc.yaml").read_text())["stages"].values():
-        for name in stage["deps"]:
-            if name.startswith("${code}"):
-                assert (project / name.replace("${code}", ".passerby")).exists()
-                assert (code.PACKAGE / name.removeprefix("${code}/")).exists()
+    with Repo(str(project)) as repo:
+        paths = {dep.def_path for stage in repo.index.stages for dep in stage.deps}
+    assert ".passerby/training/laser/samples.py" in paths
+    for name in paths:
+        if name.startswith(".passerby"):
+            assert (project / name).exists()
+            assert (code.PACKAGE / name.removeprefix(".passerby/")).exists()
     private = ["data/recordings/a/labels.csv", "data/simulated", ".dvc/config.local", "releases/1"]
     ignored = subprocess.check_output(["git", "check-ignore", *private], cwd=project, text=True)
     assert ignored.split() == private

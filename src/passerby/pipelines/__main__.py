@@ -1,11 +1,12 @@
-"""`python -m passerby.pipelines STAGE` runs one stage; `repro` mends what a crash left, runs DVC
-and prints the figures; `study` runs the experiments in `study.yaml`."""
+"""`python -m passerby.pipelines STAGE [TASK]` runs one stage, by default depth's. `repro [TASK...]`
+mends what a crash left, runs DVC and prints the figures. `study [TASK...]` runs the experiments."""
 
 import argparse
 import errno
 import gc
 import subprocess
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from passerby.errors import PasserbyError
 from passerby.project.code import require_installed_code
 from passerby.project.credentials import keep_credentials_out_of_git
 from passerby.training import layout
+from passerby.training.parts import part
 
 if TYPE_CHECKING:
     from passerby.training.parameters import Parameters
@@ -22,12 +24,26 @@ STAGES = (
     *("simulate", "validate", "featurize", "validate_own", "featurize_own"),
     *("train", "evaluate", "benchmark", "gate", "export"),
 )
+_OTHER_IN_2D = ("featurize", "train")  # the other flows serve every task
+_STUDIED = ("depth", "laser")
+
+
+def _arguments() -> tuple[str, list[str]]:
+    parser = argparse.ArgumentParser(prog="python -m passerby.pipelines", description=__doc__)
+    parser.add_argument("stage", choices=[*STAGES, "repro", "study"])
+    parser.add_argument("tasks", nargs="*", metavar="TASK", help=", ".join(layout.TASKS))
+    options = parser.parse_args()
+    tasks = list(dict.fromkeys(" ".join(options.tasks).lower().replace(",", " ").split()))
+    known = _STUDIED if options.stage == "study" else layout.TASKS
+    if unknown := [task for task in tasks if task not in known]:
+        parser.error(f"{options.stage} has no task {unknown[0]!r}. Give {' or '.join(known)}.")
+    if options.stage in STAGES and len(tasks) > 1:
+        parser.error("a stage runs for one task. Give one.")
+    return options.stage, tasks
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m passerby.pipelines", description=__doc__)
-    parser.add_argument("stage", choices=[*STAGES, "repro", "study"])
-    stage = parser.parse_args().stage
+    stage, tasks = _arguments()
     try:  # libraries are imported from here on, so that a missing one is named
         from passerby.training.parameters import read_parameters
 
@@ -35,10 +51,10 @@ def main() -> int:
         require_installed_code(Path(parameters.code))
         keep_credentials_out_of_git()
         if stage == "repro":
-            return _reproduce()
+            return _reproduce(tasks)
         if stage == "study":
-            return _study(parameters)
-        _run_stage(stage, parameters)
+            return _study(tasks or _STUDIED, parameters)
+        _run_stage(stage, tasks[0] if tasks else "depth", parameters)
     except ModuleNotFoundError as error:
         message = (
             f"{sys.executable} lacks {error.name}, which training needs. Activate the project's "
@@ -56,40 +72,52 @@ def main() -> int:
     return 1
 
 
-def _run_stage(name: str, parameters: "Parameters") -> None:
+def _run_stage(name: str, task: str, parameters: "Parameters") -> None:
     from passerby.pipelines.server import prefect_server
 
     with prefect_server():
         gc.disable()  # it would search the libraries for garbage again and again, as they load
         from passerby.pipelines.runtime import run_flow
 
-        stage = getattr(import_module(f"passerby.pipelines.{name}"), name)
+        name += "_2d" if task != "depth" and name in _OTHER_IN_2D else ""
+        module = import_module(f"passerby.pipelines.{name}")
+        for needed in getattr(module, "PARTS", ()):
+            part(task, needed)  # before the workers are forked, so that they have it too
         gc.freeze()
         gc.enable()
-        run_flow(stage, parameters)
+        run_flow(getattr(module, name), task, parameters)
 
 
-def _reproduce() -> int:
+def _reproduce(tasks: Sequence[str]) -> int:
     from passerby.pipelines.recovery import set_aside_torn_files
     from passerby.project.versioning import track
     from passerby.training.gates import read_verdicts
 
     for recording in set_aside_torn_files():
         track(recording)
-    if status := subprocess.call([sys.executable, "-m", "dvc", "repro"]):
+    targets = [layout.of(task).last_stage for task in tasks]
+    if status := subprocess.call([sys.executable, "-m", "dvc", "repro", *targets]):
         return status
-    print("\nOn the test recordings, which are simulated unless a figure is named own:")
-    for verdict in read_verdicts("depth"):
-        print(f"  {verdict.figure:24}{verdict.value:8g}   ({verdict.bound} {verdict.limit:g})")
-    print(f"Model:  {layout.DEPTH.model.absolute()}\nReport: {layout.DEPTH.report.absolute()}")
+    for task in tasks or layout.TASKS:
+        print(f"\n{task}, on test recordings that are simulated unless a figure is named own:")
+        for verdict in read_verdicts(task):
+            print(f"  {verdict.figure:24}{verdict.value:8g}   ({verdict.bound} {verdict.limit:g})")
+        files = layout.of(task)
+        print(f"Model:  {files.model.absolute()}\nReport: {files.report.absolute()}")
     return 0
 
 
-def _study(parameters: "Parameters") -> int:
-    from passerby.pipelines.server import prefect_server
-    from passerby.study.experiments import RESULTS, run_study
+def _study(tasks: Sequence[str], parameters: "Parameters") -> int:
+    if "depth" in tasks:
+        from passerby.pipelines.server import prefect_server
+        from passerby.study.experiments import RESULTS, run_study
 
-    print(f"\n{run_study(parameters, prefect_server)}\nFigures and models: {RESULTS.absolute()}")
+        table = run_study(parameters, prefect_server)
+        print(f"\n{table}\nFigures and models: {RESULTS.absolute()}")
+    if "laser" in tasks:
+        from passerby.study.laser import run_laser_study
+
+        print(f"\n{run_laser_study(parameters.laser)}")
     return 0
 
 

@@ -5,14 +5,15 @@ from prefect import flow
 from passerby.files import sha256, write_json
 from passerby.training import layout
 from passerby.training.parameters import read_parameters
-from passerby.training.timing import summarise_times, time_steps
+from passerby.training.parts import part
+
+PARTS = ("timing",)
 
 
 @flow
-def benchmark() -> None:
-    parameters, model = read_parameters(), layout.DEPTH.ungated_model
-    depth = parameters.chosen.depth
-    times = time_steps(model, layout.DEPTH.recordings("test"), depth, parameters.benchmark)
-    figures, steps = summarise_times(times)
-    write_json(layout.DEPTH.step_times, {"model_sha256": sha256(model), "steps": steps})
-    write_json(layout.DEPTH.timing, figures)
+def benchmark(task: str) -> None:
+    files = layout.of(task)
+    model, recordings = files.ungated_model, files.recordings("test")
+    figures, steps = part(task, "timing").benchmark(model, recordings, read_parameters())
+    write_json(files.step_times, {"model_sha256": sha256(model), "steps": steps})
+    write_json(files.timing, figures)

@@ -1,32 +1,30 @@
 """Run the model on the simulated test recordings, and apart from them on the user's."""
 
-from pathlib import Path
+from functools import partial
 
 from prefect import flow
 
 from passerby.files import atomically, write_json, write_text
 from passerby.pipelines.runtime import fan_out
 from passerby.training import layout
-from passerby.training.evaluation import Evaluation
-from passerby.training.matching import judge_model
 from passerby.training.parameters import read_parameters
+from passerby.training.parts import part
+
+PARTS = ("evaluation",)
 
 
 @flow
-def evaluate() -> None:
-    parameters, model = read_parameters(), layout.DEPTH.ungated_model
-
-    def evaluated(recordings: list[Path]) -> Evaluation:
-        outcome = judge_model(model, recordings, parameters.protocol, fan_out)
-        return Evaluation(model, outcome, parameters.protocol.fppi, parameters.evaluate)
-
-    evaluation = evaluated(layout.DEPTH.recordings("test"))
+def evaluate(task: str) -> None:
+    files, measure = layout.of(task), part(task, "evaluation").evaluate
+    evaluated = partial(measure, files.ungated_model, parameters=read_parameters(), fan_out=fan_out)
+    evaluation = evaluated(files.recordings("test"))
     figures = evaluation.figures()
-    with atomically(layout.DEPTH.evaluation) as folder:
+    with atomically(files.evaluation) as folder:
         evaluation.write_details(folder)
-        if recordings := layout.DEPTH.own_recordings("test"):
+        if recordings := files.own_recordings("test"):
             own = evaluated(recordings)
             own.write_details(folder / "own")
-            figures |= own.own_figures()
-    write_text(layout.DEPTH.det_curve, evaluation.det_curve().to_csv(index=False))
-    write_json(layout.DEPTH.accuracy, figures)
+            own_figures = own.figures()
+            figures |= {f"own_{name}": own_figures[name] for name in own.OWN_FIGURES}
+    write_text(files.plot, evaluation.plot().to_csv(index=False))
+    write_json(files.accuracy, figures)

@@ -6,5 +6,5 @@ from passerby.training.gates import export_model
 
 
 @flow
-def export() -> None:
-    export_model()
+def export(task: str) -> None:
+    export_model(task)

@@ -13,15 +13,15 @@ from passerby.training.parameters import Parameters, read_parameters
 
 
 @flow
-def featurize() -> None:
-    parameters = read_parameters()
+def featurize(task: str) -> None:
+    parameters, files = read_parameters(), layout.of(task)
     recordings = []
-    for split in map(layout.DEPTH.recordings, layout.SPLITS[:2]):
+    for split in map(files.recordings, layout.SPLITS[:2]):
         recordings += split[: ceil(len(split) * parameters.featurize.recording_share)]
-    with atomically(layout.DEPTH.features) as folder:
+    with atomically(files.features) as folder:
         counts = fan_out(partial(_featurize_one, folder, parameters), recordings, "featurize")
     coverage = samples.summarise_coverage(counts)
-    write_json(layout.DEPTH.coverage, coverage)
+    write_json(files.coverage, coverage)
     print("{with_candidate} of {people} labelled people have a candidate.".format(**coverage))
 
 

@@ -8,8 +8,8 @@ from passerby.training.report import write_report
 
 
 @flow
-def gate() -> None:
+def gate(task: str) -> None:
     parameters = read_parameters()
-    verdicts = judge_ungated_model(parameters.gate)
-    write_report(verdicts, parameters.protocol.fppi)
-    require_passed(verdicts)
+    verdicts = judge_ungated_model(task, parameters.of(task).gate)
+    write_report(task, verdicts, parameters.protocol.fppi)
+    require_passed(verdicts, task)

@@ -33,11 +33,11 @@ _RETRIES = 2
 _workers: ContextVar[Callable[[], Workers]] = ContextVar("workers")
 
 
-def run_flow(stage: Flow[[], None], parameters: Parameters) -> None:
+def run_flow(stage: Flow[[str], None], task: str, parameters: Parameters) -> None:
     logging.getLogger("EventsWorker").setLevel(logging.ERROR)  # it warns at each quick exit
     with _provide_workers(parameters) as threads:
         _require_server()
-        stage.with_options(task_runner=ThreadPoolTaskRunner(threads))()
+        stage.with_options(task_runner=ThreadPoolTaskRunner(threads))(task)
 
 
 def fan_out(function: Callable[[Any], Any], items: Sequence[Any], title: str) -> list[Any]:

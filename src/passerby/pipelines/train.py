@@ -17,9 +17,7 @@ LEARNERS: dict[str, Learner] = {
 
 
 @flow
-def train() -> None:
-    parameters = read_parameters()
+def train(task: str) -> None:
+    parameters, files = read_parameters(), layout.of(task)
     learner = LEARNERS[parameters.chosen.classifier]
-    write_json(
-        layout.DEPTH.training, train_model(layout.DEPTH.ungated_model, parameters, fan_out, learner)
-    )
+    write_json(files.training, train_model(files.ungated_model, parameters, fan_out, learner))

@@ -7,13 +7,15 @@ from prefect import flow
 from passerby.files import write_json
 from passerby.pipelines.runtime import fan_out
 from passerby.training import layout
-from passerby.training.audit import audit
-from passerby.training.label_rules import check_labels
 from passerby.training.parameters import read_parameters
+from passerby.training.parts import part
+
+PARTS = ("audit", "label_rules")
 
 
 @flow
-def validate() -> None:
-    settings = read_parameters().validation
-    audits = fan_out(partial(audit, settings=settings), layout.DEPTH.recordings(), "validate")
-    write_json(layout.DEPTH.label_counts, check_labels(audits, settings))
+def validate(task: str) -> None:
+    settings, files = read_parameters().validation, layout.of(task)
+    audit = partial(part(task, "audit").audit, settings=settings)
+    audits = fan_out(audit, files.recordings(), "validate")
+    write_json(files.label_counts, part(task, "label_rules").check_labels(audits, settings))

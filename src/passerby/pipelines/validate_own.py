@@ -9,11 +9,16 @@ from passerby.training.parameters import read_parameters
 
 
 @flow
-def validate_own() -> None:
-    ledger, counts = splits.read_ledger(), dict[str, object]()
-    if recordings := splits.labelled_recordings():
-        from passerby.training.admission import admit  # slow to import
+def validate_own(task: str) -> None:
+    files, counts = layout.of(task), dict[str, object]()
+    ledger = None if task == "places" else splits.read_ledger(files)
+    if recordings := splits.labelled_recordings(task):
+        from passerby.training.admission import admit, admit_maps  # slow to import
 
-        ledger, counts = admit(recordings, ledger, read_parameters(), fan_out)
-    splits.write_ledger(ledger)
-    write_json(layout.DEPTH.own_label_counts, counts)
+        if ledger is None:
+            counts = admit_maps(recordings, read_parameters(), fan_out)
+        else:
+            ledger, counts = admit(recordings, ledger, read_parameters(), fan_out, task)
+    if ledger is not None:
+        splits.write_ledger(ledger, files)
+    write_json(files.own_label_counts, counts)

@@ -5,8 +5,11 @@
 """
 
 import hashlib
-import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from passerby.errors import PasserbyError
 from passerby.files import sha256
@@ -21,13 +24,27 @@ _LAUNCHER = "pipelines/stage.sh"
 
 def pins(package: Path | None = None) -> dict[str, str]:
     """The files of `.passerby/` with their text, for the installed package or a copy."""
-    names = set(re.findall(r"^ *- \$\{code\}/(\S+)", _PIPELINE.read_text("utf-8"), re.MULTILINE))
+    names = set(_named_code(yaml.safe_load(_PIPELINE.read_bytes())["stages"]))
     names.add(str(_PIPELINE.relative_to(PACKAGE)))
     files = {_LAUNCHER: (PACKAGE / _LAUNCHER).read_text("utf-8")}
     for name in sorted(names):
         pin = f"{name}/sources" if (PACKAGE / name).is_dir() else name
         files[pin] = f"# SHA-256 of passerby/{name}: {_digest((package or PACKAGE) / name)}\n"
     return files
+
+
+def _named_code(stages: dict[str, Any]) -> Iterator[str]:
+    """The dependencies under `${code}`, with each `foreach` spelt out."""
+    for stage in stages.values():
+        each = stage.get("foreach", [""])
+        for key in each:
+            fields = each[key] if isinstance(each, dict) else {}
+            values = {"key": key, "item": key} | {f"item.{name}": fields[name] for name in fields}
+            for name in stage.get("do", stage)["deps"]:
+                for variable, value in values.items():
+                    name = name.replace(f"${{{variable}}}", value)
+                if name.startswith("${code}/"):
+                    yield name.removeprefix("${code}/")
 
 
 def require_installed_code(code: Path) -> None:

@@ -71,11 +71,16 @@ def says_nobody(row: Mapping[str, str]) -> bool:
     return not any(row.get(column) for column in COLUMNS[1:])
 
 
+def ignore_flag(cell: str) -> bool | None:
+    """None if the cell says neither yes nor no."""
+    return _FLAGS.get(re.sub(r"(?<=\d)\.0*$", "", cell))
+
+
 def _is_ignored(row: Mapping[str, str], where: str) -> bool:
     if "ignore" not in row:
         return False
     cell = row["ignore"] or row["ignored"]
-    if (flag := _FLAGS.get(re.sub(r"(?<=\d)\.0*$", "", cell))) is None:
+    if (flag := ignore_flag(cell)) is None:
         raise PasserbyError(f"{where}: ignore is {cell!r}. Give 0 or 1.")
     if flag and says_nobody(row):
         raise PasserbyError(f"{where}: ignores no spot. Give x and y, or leave the frame out.")

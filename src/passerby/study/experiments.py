@@ -28,6 +28,7 @@ _KEPT = (
     layout.DEPTH.step_times,
 )
 _NOT_READ = {"code", "workers", "simulate", "validation", "own", "detectors", "gate"}
+_NOT_READ |= {"laser", "places"}
 
 
 def run_study(base: Parameters, server: Callable[[], AbstractContextManager[None]]) -> str:

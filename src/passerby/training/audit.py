@@ -1,7 +1,8 @@
 """What a recording's labels and images say of each other, as tables for the label rules."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +23,11 @@ _ABOVE_FLOOR_M = 0.15
 class Audit:
     path: Path
     split: str
-    rows: pd.DataFrame  # of labels.csv
-    images: pd.DataFrame  # that have a row and some reading
+    rows: pd.DataFrame  # of the labels
+    images: pd.DataFrame  # the `file` and `digest` of each labelled frame that has some reading
+    frames: int  # that are labelled
+    has_people: bool
+    facts: Mapping[str, object] = field(default_factory=dict)  # of the recording as a whole
 
 
 def audit(path: Path, settings: ValidateSettings) -> Audit:
@@ -40,23 +44,38 @@ def audit(path: Path, settings: ValidateSettings) -> Audit:
         for row in group[~group.nobody & ~(group.occlusion >= IGNORED_OCCLUSION)].itertuples():
             counts[row.Index] = support(depth, row.x, row.y, row.height)
     rows["support"] = pd.Series(counts, dtype=float)
-    return Audit(path, path.parent.name, rows, pd.DataFrame(images, columns=["file", "digest"]))
+    digests = pd.DataFrame(images, columns=["file", "digest"])
+    return Audit(path, path.parent.name, rows, digests, rows.frame.nunique(), not rows.nobody.all())
 
 
 def _read_table(path: Path) -> pd.DataFrame:
     cells = dict(read_rows(path, COLUMNS))
     if not cells:
         raise PasserbyError(f"{path}: no rows. Label a frame, or remove the recording.")
-    text = pd.DataFrame(list(cells.values()), columns=list(COLUMNS), dtype=object)
-    rows = text[NUMBERS].apply(pd.to_numeric, errors="coerce").astype(float)
-    rows = rows.where(np.isfinite(rows))
-    unreadable = text[NUMBERS].where(rows.isna(), "").agg(" ".join, axis=1).str.strip()
-    return rows.assign(
-        file=str(path),
-        row=list(cells),
-        posture=text.posture.where(text.posture != ""),
-        unreadable=unreadable,
-        nobody=(text[list(COLUMNS[1:])] == "").all(axis=1),
+    postures = [row["posture"] or None for row in cells.values()]
+    return label_table(path, cells, NUMBERS, COLUMNS[1:]).assign(posture=postures)
+
+
+def label_table(
+    path: Path,
+    cells: Mapping[int, Mapping[str, str]],
+    numbers: Sequence[str],
+    of_person: Sequence[str],
+) -> pd.DataFrame:
+    """The `numbers` of each line's cells. A row with nothing `of_person` says `nobody`."""
+    text = np.array([[row[name] for name in numbers] for row in cells.values()], object)
+    values = pd.to_numeric(text.ravel(), errors="coerce").astype(float).reshape(-1, len(numbers))
+    readable = np.isfinite(values)
+    unreadable = [" ".join(row[~flags]).strip() for row, flags in zip(text, readable, strict=True)]
+    nobody = [not any(row[name] for name in of_person) for row in cells.values()]
+    columns = {
+        "file": np.full(len(cells), str(path), object),
+        "row": np.array(list(cells), int),
+        "unreadable": np.array(unreadable, object),
+        "nobody": np.array(nobody, bool),
+    }
+    return pd.DataFrame(
+        dict(zip(numbers, np.where(readable, values, np.nan).T, strict=True)) | columns
     )
 
 

@@ -1,24 +1,20 @@
 """From the featurized recordings to a model file."""
 
-import hashlib
-import json
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 
 from passerby.errors import PasserbyError
-from passerby.files import sha256
-from passerby.model import Metadata
 from passerby.training import layout, own_samples
 from passerby.training.classifier import fit_classifier
-from passerby.training.graph import classifier_graph, save_model, side_by_side
-from passerby.training.matching import FanOut, judge_model
+from passerby.training.graph import classifier_graph, side_by_side
+from passerby.training.matching import FanOut
+from passerby.training.model_file import describe_model, save_detector
 from passerby.training.parameters import DetectorSettings, Parameters
 from passerby.training.retakes import retake
 from passerby.training.samples import CLASSES, NOBODY, UNCLEAR, Samples
@@ -61,25 +57,13 @@ def train_model(
     used |= parameters.chosen.model_dump()
     if own:
         used |= parameters.own.model_dump(include={"share", "max_weight", "retake_shift_m"})
-    metadata = Metadata(
-        task="depth",
-        settings=parameters.chosen.depth.model_dump(exclude_defaults=True),
-        classes=classes,
-        threshold=0,
-        data_sha256=sha256(*train, *own, *validation),
-        parameters_sha256=hashlib.sha256(json.dumps(used, sort_keys=True).encode()).hexdigest(),
+    data = [*train, *own, *validation]
+    metadata = describe_model("depth", parameters.chosen.depth, classes, data, used)
+    recordings = [layout.DEPTH.simulated / "validation" / file.stem for file in validation]
+    protocol, fppi = parameters.protocol, parameters.train.default_fppi
+    return fitted.facts | save_detector(
+        destination, fitted.graph, metadata, recordings, protocol, fppi, fan_out
     )
-    # The threshold is found by running the graph as the robot will.
-    with TemporaryDirectory(".partial", ".", layout.DEPTH.features.parent) as scratch:
-        save_model(draft := Path(scratch) / destination.name, fitted.graph, metadata)
-        recordings = [layout.DEPTH.simulated / "validation" / file.stem for file in validation]
-        outcome = judge_model(draft, recordings, parameters.protocol, fan_out)
-    threshold = min(outcome.threshold_at(parameters.train.default_fppi), 1)
-    save_model(destination, fitted.graph, metadata.model_copy(update={"threshold": threshold}))
-    return fitted.facts | {
-        "threshold": round(threshold, 4),
-        "validation_recall": round(outcome.recall_at(parameters.protocol.fppi), 4),
-    }
 
 
 def _fit(

@@ -9,8 +9,8 @@ from typing import Any
 
 from passerby.errors import PasserbyError
 from passerby.files import atomically, sha256, write_json
+from passerby.settings import Settings
 from passerby.training import layout
-from passerby.training.parameters import GateSettings
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,13 @@ class Verdict:
         return f"{self.figure} is {value} and must be {self.bound} {self.limit:g}"
 
 
-def judge(figures: Mapping[str, float | None], limits: GateSettings) -> list[Verdict]:
+def judge(figures: Mapping[str, float | None], limits: Settings) -> list[Verdict]:
     """A figure that could not be measured fails. With no test recordings of the user's own, the
     gates on them do not apply."""
-    verdicts = []
+    verdicts, has_own = [], any(name.startswith("own_") for name in figures)
     for name, limit in limits:
         side, figure = name.split("_", 1)
-        if figure.startswith("own_") and "own_recall" not in figures:
+        if figure.startswith("own_") and not has_own:
             continue
         value = figures.get(figure)
         passed = value is not None and (value >= limit if side == "min" else value <= limit)
@@ -41,14 +41,13 @@ def judge(figures: Mapping[str, float | None], limits: GateSettings) -> list[Ver
     return verdicts
 
 
-def judge_ungated_model(limits: GateSettings) -> list[Verdict]:
-    digest = sha256(layout.DEPTH.ungated_model)
-    for record in (layout.DEPTH.evaluation / "details.json", layout.DEPTH.step_times):
+def judge_ungated_model(task: str, limits: Settings) -> list[Verdict]:
+    files = layout.of(task)
+    digest = sha256(files.ungated_model)
+    for record in (files.evaluation / "details.json", files.step_times):
         _require_same_model(record, digest)
-    verdicts = judge(read_json(layout.DEPTH.accuracy) | read_json(layout.DEPTH.timing), limits)
-    write_json(
-        layout.DEPTH.verdicts, {"model_sha256": digest, "verdicts": list(map(asdict, verdicts))}
-    )
+    verdicts = judge(read_json(files.accuracy) | read_json(files.timing), limits)
+    write_json(files.verdicts, {"model_sha256": digest, "verdicts": list(map(asdict, verdicts))})
     return verdicts
 
 
@@ -56,20 +55,22 @@ def read_verdicts(task: str) -> list[Verdict]:
     return [Verdict(**verdict) for verdict in read_json(layout.of(task).verdicts)["verdicts"]]
 
 
-def require_passed(verdicts: Sequence[Verdict]) -> None:
+def require_passed(verdicts: Sequence[Verdict], task: str = "depth") -> None:
+    files = layout.of(task)
     if failed := [str(verdict) for verdict in verdicts if not verdict.passed]:
         raise PasserbyError(
             f"gate failed: {'; '.join(failed)}.\n"
-            f"{layout.DEPTH.model} is unchanged. {layout.DEPTH.report} shows the mistakes."
+            f"{files.model} is unchanged. {files.report} shows the mistakes."
         )
 
 
-def export_model() -> None:
+def export_model(task: str) -> None:
     """Checks the verdicts again, since DVC can be told to run this stage alone."""
-    _require_same_model(layout.DEPTH.verdicts, sha256(layout.DEPTH.ungated_model))
-    require_passed(read_verdicts("depth"))
-    with atomically(layout.DEPTH.model) as partial:
-        shutil.copyfile(layout.DEPTH.ungated_model, partial)
+    files = layout.of(task)
+    _require_same_model(files.verdicts, sha256(files.ungated_model))
+    require_passed(read_verdicts(task), task)
+    with atomically(files.model) as partial:
+        shutil.copyfile(files.ungated_model, partial)
 
 
 def _require_same_model(record: Path, digest: str) -> None:

@@ -1,20 +1,25 @@
 """From a fitted classifier to the ONNX file."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import onnx
-from skl2onnx import to_onnx
-from skl2onnx.common.data_types import FloatTensorType
-from skl2onnx.helpers.onnx_helper import select_model_inputs_outputs
-from sklearn.pipeline import Pipeline
 
 from passerby.files import atomically
 from passerby.model import METADATA_KEY, Metadata
 from passerby.training.nodes import IR_VERSION, OPSET
 
+if TYPE_CHECKING:
+    from sklearn.pipeline import Pipeline
 
-def classifier_graph(classifier: Pipeline) -> onnx.ModelProto:
+
+def classifier_graph(classifier: "Pipeline") -> onnx.ModelProto:
     """`features` in, `probabilities` out."""
+    # Slow to import, and only depth needs them.
+    from skl2onnx import to_onnx
+    from skl2onnx.common.data_types import FloatTensorType
+    from skl2onnx.helpers.onnx_helper import select_model_inputs_outputs
+
     graph: onnx.ModelProto = to_onnx(
         classifier,
         name="passerby",  # the default is random, and equal runs must give equal files

@@ -22,9 +22,10 @@ class Layout:
     def __init__(self, task: str, subfolder: str) -> None:
         data, reports = Path("data", subfolder), Path("reports", subfolder)
         self.task = task
+        self.last_stage = "export" if task == "depth" else f"export_2d@{task}"
         self.simulated = data / "simulated"
         self.features = data / "features"
-        self.own_splits = data / "splits.csv"
+        self.own_splits = data / "splits.csv"  # places have none
         self.own_features = data / "own_features"
         self.ungated_model = data / "ungated" / f"{task}.onnx"
         self.model = Path("models", f"{task}.onnx")
@@ -35,6 +36,7 @@ class Layout:
         self.training = reports / "training.json"
         self.accuracy = reports / "accuracy.json"
         self.det_curve = reports / "det.csv"  # places have none
+        self.plot = reports / "recalls.csv" if task == "places" else self.det_curve
         self.evaluation = reports / "evaluation"
         self.timing = reports / "timing.json"
         self.step_times = reports / "steps.json"

@@ -10,45 +10,55 @@ from numpy.typing import NDArray
 import passerby
 from passerby.files import sha256
 from passerby.training import layout
+from passerby.training.contents import content_digest
 from passerby.training.parameters import OwnSettings, Parameters
+from passerby.training.parts import part
 from passerby.training.samples import Samples, featurize
 
-_CODE = ("alternatives", "depth", "recordings", "sensors")
+_CODE = {
+    "depth": ("alternatives/**/*.py", "depth/**/*.py", "training/samples.py"),
+    "laser": ("laser/**/*.py", "training/laser/samples.py", "training/examples.py"),
+    "places": ("places/**/*.py", "training/places/*.py", "training/examples.py"),
+}
+_READERS = ("recordings/**/*.py", "sensors/**/*.py")
 _BLOCK = 100  # candidates, which is a few frames
 
 
-def keep_current(parameters: Parameters) -> list[tuple[Path, Path]]:
+def keep_current(parameters: Parameters, task: str = "depth") -> list[tuple[Path, Path]]:
     """Removes outdated features. Returns each recording that has none, with the folder for them.
 
     That folder is named by all that shapes the features, so one that exists is right.
     """
-    package = Path(passerby.__file__).parent
-    code = [file for name in _CODE for file in sorted((package / name).rglob("*.py"))]
-    method = sha256(*code, package / "training/samples.py")
-    method += parameters.chosen.depth.model_dump_json() + parameters.featurize.model_dump_json()
+    package, files = Path(passerby.__file__).parent, layout.of(task)
+    code = [file for pattern in _CODE[task] + _READERS for file in sorted(package.glob(pattern))]
+    run = parameters.chosen.depth if task == "depth" else parameters.of_2d(task).chosen.run
+    method = sha256(*code) + run.model_dump_json() + parameters.of(task).featurize.model_dump_json()
     folders = {
-        path: layout.DEPTH.own_features / _digest(path, method)
-        for path in layout.DEPTH.own_recordings("train")
+        path: files.own_features / _digest(path, method) for path in files.own_recordings("train")
     }
-    layout.DEPTH.own_features.mkdir(parents=True, exist_ok=True)
-    for outdated in set(layout.DEPTH.own_features.iterdir()) - set(folders.values()):
+    files.own_features.mkdir(parents=True, exist_ok=True)
+    for outdated in set(files.own_features.iterdir()) - set(folders.values()):
         shutil.rmtree(outdated)
     return [(path, folder) for path, folder in folders.items() if not any(folder.glob("*.npz"))]
 
 
 def _digest(recording: Path, method: str) -> str:
-    images = sorted(recording.glob("depth/[!.]*"))
-    content = sha256(recording / "camera.yaml", recording / "labels.csv", *images)
-    names = [recording.name, *(image.name for image in images)]
-    return hashlib.sha256(repr((method, content, names)).encode()).hexdigest()[:24]
+    return hashlib.sha256((method + content_digest(recording)).encode()).hexdigest()[:24]
 
 
 def featurize_one(parameters: Parameters, job: tuple[Path, Path]) -> None:
-    featurize(*job, parameters.chosen.depth, parameters.featurize)
+    """`job` is a recording of any task, and the folder for its file."""
+    recording, folder = job
+    if (task := layout.task_of(recording) or "depth") == "depth":
+        featurize(recording, folder, parameters.chosen.depth, parameters.featurize)
+    else:
+        section = parameters.of_2d(task)
+        examples = part(task, "samples").featurize(recording, section.chosen.run, section.featurize)
+        examples.save(folder / f"{recording.name}.npz")
 
 
-def feature_files() -> list[Path]:
-    return sorted(layout.DEPTH.own_features.glob("*/*.npz"), key=lambda file: file.name)
+def feature_files(task: str = "depth") -> list[Path]:
+    return sorted(layout.of(task).own_features.glob("*/*.npz"), key=lambda file: file.name)
 
 
 def held_out(samples: Samples, every: int) -> NDArray[np.bool_]:

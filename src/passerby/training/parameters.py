@@ -8,6 +8,8 @@ from passerby.depth.settings import DepthSettings
 from passerby.settings import Settings, read_yaml
 from passerby.simulation.settings import SimulationSettings
 from passerby.training import layout
+from passerby.training.laser.parameters import LaserParameters
+from passerby.training.places.parameters import PlaceParameters
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -18,6 +20,8 @@ class ValidateSettings(Settings):
     support_radius_m: PositiveFloat
     min_support_points: PositiveInt
     min_posture_share: Share
+    min_place_share: Share
+    min_free_share: float = Field(gt=0, le=1)
 
 
 class OwnSettings(Settings):
@@ -170,11 +174,15 @@ class Parameters(Settings):
     evaluate: EvaluateSettings
     benchmark: BenchmarkSettings
     gate: GateSettings
+    laser: LaserParameters
+    places: PlaceParameters
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
-        if set(self.simulate.splits) != set(layout.SPLITS):
-            raise ValueError(f"simulate.splits must be {', '.join(layout.SPLITS)}")
+        for task in layout.TASKS:
+            if set(self.of(task).simulate.splits) != set(layout.SPLITS):
+                key = f"{task}.simulate.splits".removeprefix("depth.")
+                raise ValueError(f"{key} must be {', '.join(layout.SPLITS)}")
         if self.detector not in self.detectors:
             raise ValueError(f"detector must be one of {', '.join(self.detectors)}")
         return self
@@ -182,6 +190,13 @@ class Parameters(Settings):
     @property
     def chosen(self) -> DetectorSettings:
         return self.detectors[self.detector]
+
+    def of(self, task: str) -> Self | LaserParameters | PlaceParameters:
+        """Depth's sections are at the top level."""
+        return self if task == "depth" else self.of_2d(task)
+
+    def of_2d(self, task: str) -> LaserParameters | PlaceParameters:
+        return self.laser if task == "laser" else self.places
 
 
 def read_parameters() -> Parameters:

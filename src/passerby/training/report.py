@@ -17,28 +17,34 @@ from passerby.training import layout
 from passerby.training.gates import Verdict, read_json
 
 
-def write_report(verdicts: Sequence[Verdict], fppi: float) -> None:
-    own = layout.DEPTH.evaluation / "own"
-    curve = _svg(det_figure({"this model": pd.read_csv(layout.DEPTH.det_curve)}))
+def write_report(task: str, verdicts: Sequence[Verdict], fppi: float) -> None:
+    files, curve = layout.of(task), None
+    own = files.evaluation / "own"
+    if task != "places":
+        figure = det_figure({"this model": pd.read_csv(files.det_curve)})
+        curve = _data_uri("svg+xml", _svg(figure))
     pages = Environment(
         loader=PackageLoader("passerby.training"), autoescape=True, undefined=StrictUndefined
     )
     pages.filters["percent"] = lambda share: "none" if share is None else f"{share:.1%}"
     page = pages.get_template("report.html.j2").render(
+        task=task,
         verdicts=verdicts,
         fppi=fppi,
-        curve=_data_uri("svg+xml", curve),
-        steps=read_json(layout.DEPTH.step_times)["steps"],
-        simulated=_details(layout.DEPTH.evaluation),
+        curve=curve,
+        timing=read_json(files.timing),
+        steps=read_json(files.step_times)["steps"],
+        simulated=_details(files.evaluation),
         own=_details(own) if own.exists() else None,
     )
-    write_text(layout.DEPTH.report, page)
+    write_text(files.report, page)
 
 
 def _details(folder: Path) -> Any:
     details = read_json(folder / "details.json")
-    for picture in (*details["misses"], *details["false_positives"]):
-        picture["uri"] = _data_uri("webp", (folder / picture["file"]).read_bytes())
+    for pictures in details["pictures"].values():
+        for picture in pictures:
+            picture["uri"] = _data_uri("webp", (folder / picture["file"]).read_bytes())
     return details
 
 

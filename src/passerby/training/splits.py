@@ -1,21 +1,26 @@
 """Which of the user's recordings are trained on and which are tested on.
 
-`data/splits.csv` remembers every choice, so new data never moves a recording.
+A task's `splits.csv` remembers every choice, so new data never moves a recording.
 """
 
 import csv
+import hashlib
 import io
 import re
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from datetime import date
+from itertools import islice
 from pathlib import Path
 
 from passerby.errors import PasserbyError
 from passerby.files import sha256, write_text
 from passerby.recordings.labels import read_rows
 from passerby.recordings.opening import open_recording
+from passerby.recordings.painting import PAINTING
+from passerby.recordings.scans import REGION, ScanRecording
 from passerby.training import layout
+from passerby.training.layout import DEPTH, Layout
 from passerby.training.parameters import OwnSettings
 
 _COLUMNS = ("recording", "split", "day", "first_image")
@@ -41,35 +46,55 @@ class Arrival:
     has_people: bool
 
 
-def labelled_recordings() -> list[Path]:
-    """Those with nothing but proposals are left out."""
+def labelled_recordings(task: str = "depth") -> list[Path]:
+    """Another task's are passed over, and those with nothing but proposals are left out."""
     labelled = []
     for path in sorted(layout.OWN_RECORDINGS.glob("[!.]*")):
         if path.suffix == ".dvc" and path.is_file():
             continue
-        if not (path / "camera.yaml").is_file():
+        if (kind := layout.task_of(path)) is None:
+            marks = " or ".join(layout.MARKS.values())
             raise PasserbyError(
-                f"{path}: not a recording, as it has no camera.yaml. "
+                f"{path}: not a recording, as it has no {marks}. "
                 f"Move it out, and `passerby import` it to {layout.OWN_RECORDINGS}/NAME."
             )
+        if kind != task:
+            continue
         if not _NAME.fullmatch(path.name):
             raise PasserbyError(f"{path}: an awkward name. Use letters, digits and dashes.")
-        if (path / "labels.csv").exists() and any(read_rows(path / "labels.csv", ["frame"])):
+        if _is_labelled(path, task):
             labelled.append(path)
         else:
             print(f"{path} has no accepted labels, so it is left out.")
     return labelled
 
 
+def _is_labelled(path: Path, task: str) -> bool:
+    if task == "places":
+        return (path / PAINTING).exists()
+    if task == "laser" and (path / REGION).exists():
+        return True
+    return (path / "labels.csv").exists() and any(read_rows(path / "labels.csv", ["frame"]))
+
+
 def describe(path: Path) -> Entry:
-    recording = open_recording(path)
-    stamps = [stamp for stamp, _ in recording.moments.values() if stamp is not None]
+    if layout.task_of(path) == "laser":
+        scans = list(islice(ScanRecording(path), 1))
+        moments = [scan.stamp for scan in scans]
+        digest = hashlib.sha256(b"".join(scan.ranges.tobytes() for scan in scans)).hexdigest()
+    else:
+        recording = open_recording(path)
+        moments = [stamp for stamp, _ in recording.moments.values()]
+        digest = sha256(next(iter(recording.images.values())))
+    stamps = [stamp for stamp in moments if stamp is not None]
     dated = stamps and _EARLIEST_STAMP < min(stamps) < _LATEST_STAMP
     day = date.fromtimestamp(min(stamps)).isoformat() if dated else ""
-    return Entry(path.name, "", day, f"sha-{sha256(next(iter(recording.images.values())))[:16]}")
+    return Entry(path.name, "", day, f"sha-{digest[:16]}")
 
 
-def assign(ledger: Sequence[Entry], arrivals: Sequence[Arrival], by: OwnSettings) -> list[Entry]:
+def assign(
+    ledger: Sequence[Entry], arrivals: Sequence[Arrival], by: OwnSettings, files: Layout = DEPTH
+) -> list[Entry]:
     """The arrivals' entries, in order, and then those of recordings that have gone."""
     known = [_earlier(arrival.entry, ledger) for arrival in arrivals]
     gone = [entry for entry in ledger if entry not in known]
@@ -83,7 +108,7 @@ def assign(ledger: Sequence[Entry], arrivals: Sequence[Arrival], by: OwnSettings
     for index in sorted(range(len(arrivals)), key=lambda index: not arrivals[index].has_people):
         entry = entries[index]
         if not entry.split:
-            split = _of_its_day(entry, entries + gone) if by.split_by == "day" else None
+            split = _of_its_day(entry, entries + gone, files) if by.split_by == "day" else None
             split = split or _neediest(arrivals[index], arrivals, entries, by.test_share)
             entries[index] = replace(entry, split=split)
     return entries + gone
@@ -99,11 +124,12 @@ def _earlier(entry: Entry, ledger: Sequence[Entry]) -> Entry | None:
     return max((old for old in ledger if any(likeness(old))), key=likeness, default=None)
 
 
-def _of_its_day(entry: Entry, others: Sequence[Entry]) -> str | None:
+def _of_its_day(entry: Entry, others: Sequence[Entry], files: Layout) -> str | None:
     if not entry.day:
+        stamps = "frames.csv" if files is DEPTH else layout.MARKS[files.task]
         raise PasserbyError(
-            f"{layout.OWN_RECORDINGS / entry.recording}: no stamp in frames.csv tells its day. "
-            f"Give it a row in {layout.DEPTH.own_splits}, or set own.split_by to recording."
+            f"{layout.OWN_RECORDINGS / entry.recording}: no stamp in {stamps} tells its day. "
+            f"Give it a row in {files.own_splits}, or set own.split_by to recording."
         )
     taken = {other.split for other in others if other.day == entry.day}
     return next((split for split in ("test", "train") if split in taken), None)
@@ -123,8 +149,8 @@ def _neediest(
     return "test" if not frames["test"] or frames["test"] + new.frames / 2 < wanted else "train"
 
 
-def read_ledger() -> list[Entry]:
-    path, ledger = layout.DEPTH.own_splits, list[Entry]()
+def read_ledger(files: Layout = DEPTH) -> list[Entry]:
+    path, ledger = files.own_splits, list[Entry]()
     for line, row in read_rows(path, _COLUMNS[:2], _COLUMNS[2:]) if path.exists() else ():
         entry = Entry(**row)
         if entry.split not in layout.OWN_SPLIT_NAMES or not _NAME.fullmatch(entry.recording):
@@ -141,8 +167,8 @@ def _contradicts(one: Entry, other: Entry) -> bool:
     return same and one.recording == other.recording and one.split != other.split
 
 
-def write_ledger(entries: Sequence[Entry]) -> None:
+def write_ledger(entries: Sequence[Entry], files: Layout = DEPTH) -> None:
     text = io.StringIO()
     rows = sorted(set(map(astuple, entries)))
     csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *rows])
-    write_text(layout.DEPTH.own_splits, text.getvalue())
+    write_text(files.own_splits, text.getvalue())

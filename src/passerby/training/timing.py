@@ -1,80 +1,43 @@
 """The detector's time for each step, beside Open3D's front end, on one core."""
 
-import os
-import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
-from math import ceil
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from passerby.depth.detector import Detector
 from passerby.depth.settings import DepthSettings
 from passerby.recordings.opening import open_recording
 from passerby.sensors.camera import Camera
-from passerby.training.parameters import BenchmarkSettings
+from passerby.training import stopwatch
+from passerby.training.parameters import Parameters
 
 
-def time_steps(
-    model: Path, recordings: Sequence[Path], depth: DepthSettings, settings: BenchmarkSettings
-) -> pd.DataFrame:
-    """Milliseconds: a row a frame, and a column for each step, the `total` and `open3d`.
+def benchmark(model: Path, recordings: Sequence[Path], parameters: Parameters) -> stopwatch.Summary:
+    settings = parameters.benchmark
 
-    A frame's time is the best of its rounds, which takes out what other processes did.
-    """
-    chosen = recordings[: settings.frames]
-    frames_each = ceil(settings.frames / len(chosen))
-    rows = []
-    with _one_core():
-        for path in tqdm(chosen, desc="time"):
-            recording = open_recording(path)
-            detect = Detector(recording.camera, model)
-            reference = _open3d_front_end(recording.camera, depth)
-            frames = list(islice(recording, frames_each))
-            rounds = defaultdict(list)
-            for _ in range(settings.rounds):
-                for frame in frames:
-                    rounds[frame.number].append(_time_once(detect, reference, frame.depth))
-            rows += [pd.DataFrame(times).min() for times in rounds.values()]
-    return pd.DataFrame(rows)
+    def time_one(path: Path, count: int) -> list[stopwatch.Times]:
+        recording = open_recording(path)
+        detect = Detector(recording.camera, model)
+        reference = _open3d_front_end(recording.camera, parameters.chosen.depth)
+        frames = [frame.depth for frame in islice(recording, count)]
+        return stopwatch.best_of(settings.rounds, frames, partial(_time_once, detect, reference))
 
-
-def summarise_times(times: pd.DataFrame) -> tuple[dict[str, float], dict[str, dict[str, float]]]:
-    """The headline figures, and each step's."""
-    steps = pd.DataFrame({"mean_ms": times.mean(), "p99_ms": times.quantile(0.99)}).round(3)
-    figures = steps.loc["total"].to_dict() | {
-        "open3d_mean_ms": round(times.open3d.mean(), 3),
-        "speedup": round(times.open3d.mean() / times.total.mean(), 2),
-    }
-    return figures, steps.to_dict("index")
+    times = stopwatch.time_recordings(recordings, settings.frames, time_one)
+    figures, steps = stopwatch.summarise_times(times)
+    figures["open3d_mean_ms"] = round(times.open3d.mean(), 3)
+    figures["speedup"] = round(times.open3d.mean() / times.total.mean(), 2)
+    return figures, steps
 
 
 def _time_once(
     detect: Detector, reference: Callable[[NDArray[np.uint16]], object], depth: NDArray[np.uint16]
-) -> dict[str, float]:
-    ends = {"start": time.perf_counter()}
-    detect(depth, lambda step: ends.update({step: time.perf_counter()}))
-    finished = time.perf_counter()
-    reference(depth)
-    whole = {"total": finished - ends["start"], "open3d": time.perf_counter() - finished}
-    steps = dict(zip(list(ends)[1:], np.diff(list(ends.values())), strict=True))
-    return {name: seconds * 1e3 for name, seconds in (steps | whole).items()}
-
-
-@contextmanager
-def _one_core() -> Iterator[None]:
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
+) -> stopwatch.Times:
+    times = stopwatch.time_laps(partial(detect, depth))
+    return times | {"open3d": stopwatch.time_laps(lambda _: reference(depth))["total"]}
 
 
 def _open3d_front_end(
