@@ -55,7 +55,7 @@ class World:
         return Result(outcome, special.expit(threshold + normal(0, 0.07)))
 
     def compare(self, before, after):
-        return compare(before, after, self.frames, 0.1, PARAMETERS.evaluate)
+        return compare(before, after, self.frames.assign(whole=True), 0.1, PARAMETERS.evaluate)
 
 
 def refused_share(shape, flaw, trials):

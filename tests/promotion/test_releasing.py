@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from dvc.exceptions import ReproductionError
 from PIL import Image
-from promotion.projects import BLIND, GOOD, RECORDING, RETRAINED, commit, dvc, git, train
+from promotion.projects import BLIND, GOOD, RECORDING, RETRAINED, commit, dvc, git, reproduce, train
 from support import EXAMPLE, edit_yaml
 
 from passerby.errors import PasserbyError
@@ -15,6 +15,7 @@ from passerby.promotion import comparison, releasing, workspace
 from passerby.recordings.labels import format_labels
 from passerby.release import bundled, making
 from passerby.release.folder import open_release
+from passerby.release.models import FILES, bundled_models
 from passerby.training.parameters import read_parameters
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -41,7 +42,7 @@ def append(path, text):
 def fail_the_gate():
     edit_yaml(PARAMETERS, {"gate.min_recall": 1})
     with pytest.raises(ReproductionError):
-        dvc("reproduce")
+        reproduce()
 
 
 def test_a_first_release_an_update_and_a_worse_model(passerby, refusal, builds, models):
@@ -49,8 +50,8 @@ def test_a_first_release_an_update_and_a_worse_model(passerby, refusal, builds, 
     passerby("release", "1.0")
     head, first = git("rev-parse", "HEAD"), Path("releases/1.0")
     assert git("rev-parse", "v1.0^{commit}") == head
-    names = "SHA256SUMS bom.cdx.json depth.onnx image.tar manifest.json model-card.md params.yaml"
-    assert sorted(path.name for path in first.iterdir()) == names.split()
+    names = "SHA256SUMS bom.cdx.json image.tar manifest.json model-card.md params.yaml"
+    assert {path.name for path in first.iterdir()} == {*names.split(), *FILES.values()}
     card = (first / "model-card.md").read_text()
     data = Path(f"{RECORDING}.dvc").read_text().split()[3]
     for fact in (head, sha256(first / "depth.onnx"), data, "`https://example.org/robots.git`"):
@@ -64,7 +65,8 @@ def test_a_first_release_an_update_and_a_worse_model(passerby, refusal, builds, 
     old, new = (open_release(Path("releases", version)).image for version in ("1.0", "1.1"))
     assert len(builds) == 1
     assert new.layers[:-1] == old.layers[:-1]
-    assert [*new.top_files().values()] == [(models / f"{RETRAINED}.onnx").read_bytes()]
+    shipped = bundled_models() | {"depth": (models / f"depth-{RETRAINED}.onnx").read_bytes()}
+    assert {Path(name).stem: model for name, model in new.top_files().items()} == shipped
     card = Path("releases/1.1/model-card.md").read_text()
     assert "On the real test recordings" in card
     assert "On the simulated test recordings" in card
@@ -106,23 +108,23 @@ def test_a_stale_lock_is_refused(refusal):
     edit_yaml(PARAMETERS, {"train.seed": RETRAINED})
     commit()
     assert "dvc.lock: stale for train" in refusal()
-    dvc("reproduce")
+    reproduce()
     assert "dvc.lock: not committed" in refusal()
-    edit_yaml(Path("dvc.yaml"), {"stages.train.frozen": True})
+    edit_yaml(Path("dvc.yaml"), {"stages.train-depth.frozen": True})
     commit()
-    assert "train (frozen)" in refusal()
+    assert "train-depth (frozen)" in refusal()
 
 
 def test_fresh_timings_do_not_count(passerby):
-    dvc("reproduce", "benchmark", force=True, single_item=True)
-    dvc("reproduce")
+    dvc("reproduce", "benchmark-depth", force=True, single_item=True)
+    reproduce()
     assert git("status", "--short") == "M dvc.lock"
     passerby("release", "1")
 
 
 def test_a_model_that_has_not_passed_the_gates_is_refused(refusal, models):
-    shutil.copy(models / f"{RETRAINED}.onnx", "models/depth.onnx")
-    dvc("commit", None, force=True)
+    shutil.copy(models / f"depth-{RETRAINED}.onnx", "models/depth.onnx")
+    dvc("commit", "export-depth", force=True)
     commit()
     assert "not the model that was gated" in refusal()
     fail_the_gate()
@@ -142,9 +144,9 @@ def test_the_last_model_is_found_by_its_hash_or_else_nothing_is_released(
     passerby, refusal, tmp_path
 ):
     append(".dvc/config", f"[core]\nremote = store\n['remote \"store\"']\nurl = {tmp_path}/store\n")
-    commit()
+    train(RETRAINED)  # the bundled model could be had from the package
     passerby("release", "1")
-    dvc("push")
+    dvc("push", "export-depth")
     train(BLIND)
     good = Path("releases/1/depth.onnx").read_bytes()
     stores = (Path("releases"), Path(".dvc/cache"), tmp_path / "store")
@@ -153,9 +155,9 @@ def test_the_last_model_is_found_by_its_hash_or_else_nothing_is_released(
         (copy,) = (p for p in store.rglob("*") if p.is_file() and p.read_bytes() == good)
         copy.unlink()
         shutil.copy("models/depth.onnx", copy)
-    assert "v1: its model is needed for the comparison" in refusal()
+    assert "v1: its depth model is needed for the comparison" in refusal()
     copy.unlink()
-    assert "v1: its model is needed for the comparison" in refusal()
+    assert "v1: its depth model is needed for the comparison" in refusal()
 
 
 def test_a_shallow_clone_cannot_pass_for_a_first_release(refusal):
@@ -209,7 +211,7 @@ def test_bundle_takes_only_a_model_that_could_be_released(passerby, models, monk
     shipped = Path("package/bundled/depth.onnx")
     shipped.parent.mkdir(parents=True)
     Path("package/__init__.py").touch()
-    shutil.copy(models / f"{GOOD}.onnx", shipped)
+    shutil.copy(models / f"depth-{GOOD}.onnx", shipped)
     edit_yaml(PARAMETERS, {"code": "package"})
     monkeypatch.setattr(workspace, "_require_running", lambda code: None)
     commit()
@@ -223,7 +225,7 @@ def test_bundle_takes_only_a_model_that_could_be_released(passerby, models, monk
     assert git("status", "--short") == ""
     train(RETRAINED)
     passerby("bundle")
-    assert sha256(shipped) == sha256(models / f"{RETRAINED}.onnx")
+    assert sha256(shipped) == sha256(models / f"depth-{RETRAINED}.onnx")
 
 
 def test_diff_shows_the_change_and_fails_with_the_gate(passerby, tmp_path):
@@ -240,9 +242,9 @@ def test_diff_shows_the_change_and_fails_with_the_gate(passerby, tmp_path):
 
 
 def test_a_bundled_model_that_was_swapped_is_not_released(passerby, models, monkeypatch):
-    shutil.copy(models / f"{GOOD}.onnx", "depth.onnx")
+    shutil.copy(models / f"depth-{GOOD}.onnx", "depth.onnx")
     commit()
-    shutil.copy(models / f"{BLIND}.onnx", "depth.onnx")
+    shutil.copy(models / f"depth-{BLIND}.onnx", "depth.onnx")
     monkeypatch.setattr(bundled, "BUNDLED", Path.cwd())
     assert "is not the committed model" in passerby("release", "1", "--bundled", status=1)
 
@@ -254,9 +256,9 @@ def test_simulated_frames_cannot_hide_a_drop_on_real_ones(models, monkeypatch):
         shutil.copytree(EXAMPLE, test / name, dirs_exist_ok=True)
         (test / name / "labels.csv").write_text(format_labels({frame: [] for frame in range(4)}))
     monkeypatch.setattr(comparison, "_RECORDINGS_A_PROCESS", 1)
-    blind, good = ((models / f"{seed}.onnx").read_bytes() for seed in (BLIND, GOOD))
+    blind, good = ((models / f"depth-{seed}.onnx").read_bytes() for seed in (BLIND, GOOD))
     parameters = read_parameters().model_copy(update={"workers": 2})
-    (result,) = comparison.compare_models(blind, {"release 1": good}, parameters)
+    (result,) = comparison.compare_models("depth", blind, {"release 1": good}, parameters)
     (false_positives,) = result.changes["simulated"]
     assert false_positives.before > 1 > false_positives.after
     with pytest.raises(PasserbyError, match="on the real test recordings"):

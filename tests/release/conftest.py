@@ -7,7 +7,7 @@ from release.robots import Robot, sshd_in
 from passerby.model import BUNDLED
 from passerby.release.folder import Release, write_release
 from passerby.release.image import Image
-from passerby.release.making import with_model
+from passerby.release.making import with_models
 
 __all__ = ["base_image", "image", "network"]
 
@@ -29,7 +29,7 @@ def make_release(image, tmp_path_factory):
 
     def make(version, model=bundled, files=None, **config):
         if not (folder / version).exists():
-            made = with_model(saved, model, version).image
+            made = with_models(saved, {"depth": model}, version).image
             added = {f"opt/passerby/lib/{name}": text for name, text in (files or {}).items()}
             made = made.with_top(made.top_files() | added, {})
             write_release(

@@ -10,7 +10,7 @@ from release.images import image_of
 
 from passerby.release.bom import bill_of_materials
 from passerby.release.building import PACKAGE, code_digest
-from passerby.release.making import with_model
+from passerby.release.making import with_models
 
 STATUS = b"""Package: libc6
 Status: install ok installed
@@ -40,7 +40,8 @@ def test_the_digest_changes_with_the_images_code_and_with_nothing_else(tmp_path)
         assert matters(name)
     for name in ("Dockerfile", "requirements.txt", "deploy/install-libraries"):
         assert matters(f"release/context/{name}")
-    for name in ("bundled/depth.onnx", "training/fitting.py", "depth/kernels/voxels.so"):
+    models = (f"bundled/{task}.onnx" for task in ("depth", "laser", "places"))
+    for name in (*models, "training/fitting.py", "depth/kernels/voxels.so"):
         assert not matters(name)
 
 
@@ -54,10 +55,10 @@ def test_the_bill_is_valid_cyclonedx_and_lists_only_what_is_left_in_the_last_lay
     image = image_of(
         base | package("removed") | package("hidden"), package("Py_Yaml") | removals, {}
     )
-    text = bill_of_materials(with_model(image, b"weights", "1.0"))
+    text = bill_of_materials(with_models(image, {"depth": b"weights", "laser": b""}, "1.0"))
     assert JsonStrictValidator(SchemaVersion.V1_6).validate_str(text) is None
     components = {each["name"]: each for each in json.loads(text)["components"]}
-    assert set(components) == {"debian", "libc6", "py-yaml", "passerby", "depth.onnx"}
+    assert set(components) == {"debian", "libc6", "py-yaml", "passerby", "depth.onnx", "laser.onnx"}
     assert components["libc6"]["purl"] == (
         "pkg:deb/debian/libc6@2.36-9?arch=amd64&distro=debian-12&upstream=glibc"
     )

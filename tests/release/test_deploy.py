@@ -37,7 +37,8 @@ def test_deploy_configure_update_and_roll_back(new_robot, image, make_release, t
     model = tmp_path / "retrained.onnx"
     model.write_bytes((BUNDLED / "depth.onnx").read_bytes() + b"\x32\x03new")  # its doc_string
     said = robot.do("deploy", make_release("retrained", model.read_bytes()))
-    assert megabytes_sent(said) < model.stat().st_size / 1e6 + 0.1
+    models_mb = sum(each.stat().st_size for each in BUNDLED.glob("*.onnx")) / 1e6
+    assert megabytes_sent(said) < models_mb + 0.1
     assert "(working:" in said
     robot.assert_runs("retrained")
     inside = docker(

@@ -11,7 +11,7 @@ from release import images
 from passerby.cli.main import main
 from passerby.errors import PasserbyError
 from passerby.release.folder import Release, open_release, write_release
-from passerby.release.making import with_model
+from passerby.release.making import with_models
 
 
 def image_of(*contents):
@@ -81,7 +81,7 @@ def test_only_layers_on_the_same_parents_count_as_shared():
     assert shared() == 0
     assert shared(image_of(b"other", b"libraries", b"model")) == 0
     assert shared(image_of(b"base", b"other", b"model"), image_of(b"base", b"libraries")) == 2
-    assert shared(with_model(RELEASE.image, b"retrained", "2").image) == 2
+    assert shared(with_models(RELEASE.image, {"laser": b"retrained"}, "2").image) == 2
 
 
 def test_omitted_layers_are_not_in_the_archive():

@@ -101,7 +101,8 @@ def test_an_installed_package_makes_a_release_with_no_checkout(image, base_image
     release = tmp_path / "releases/1.0"
     run("sha256sum", "--check", "--strict", "SHA256SUMS", cwd=release)
     assert open_release(release).image.top_files() == {
-        "opt/passerby/lib/passerby/bundled/depth.onnx": (release / "depth.onnx").read_bytes()
+        f"opt/passerby/lib/passerby/bundled/{name}": (release / name).read_bytes()
+        for name in ("depth.onnx", "laser.onnx", "places.onnx")
     }
 
     # The bill of materials agrees with what dpkg and Python say in a container.

@@ -42,6 +42,8 @@ def test_the_releases_must_be_of_the_wheels_version_and_model(tmp_path):
         "pyproject.toml": 'version = "1.0"\n',
         "models/depth.onnx": "new",
         "src/passerby/bundled/depth.onnx": "old",
+        "models/places.onnx": "new",
+        "src/passerby/bundled/places.onnx": "old",
         ".venv/bin/passerby": '#!/bin/sh\nmkdir -p "$6" && echo "$@" > "$6/model-card.md"\n',
     }
     for name, text in files.items():
@@ -52,6 +54,8 @@ def test_the_releases_must_be_of_the_wheels_version_and_model(tmp_path):
     assert "its version is not 1.1" in fails(script, "v1.1", *rest, cwd=tmp_path)
     assert "is not the bundled model" in fails(script, "v1.0", *rest, cwd=tmp_path)
     (tmp_path / "src/passerby/bundled/depth.onnx").write_text("new")
+    assert "places.onnx: is not the bundled model" in fails(script, "v1.0", *rest, cwd=tmp_path)
+    (tmp_path / "src/passerby/bundled/places.onnx").write_text("new")
     run(script, "v1.0", *rest, cwd=tmp_path)
     with tarfile.open(tmp_path / "dist/release-1.0-arm64.tar") as archive:
         asked = archive.extractfile("1.0-arm64/model-card.md").read()

@@ -76,6 +76,8 @@ def test_the_node_reads_the_settings_as_they_were_given(tmp_path):
         ("topic", "is no setting"),
         ("LD_PRELOAD=x", "is no setting"),
         ("model=a.onnx", "its release's"),
+        ("laser_model=a.onnx", "its release's"),
+        ("place_model=a.onnx", "its release's"),
         ("min_score=2", "min_score is"),
         ("mount=1.2", "HEIGHT,PITCH"),
         ("mount=1.2,nan", "pitch_deg"),

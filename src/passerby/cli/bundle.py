@@ -3,8 +3,8 @@
 from passerby.promotion.project import require_project
 
 
-def run() -> None:
+def run(tasks: list[str]) -> None:
     require_project()
     from passerby.promotion.releasing import bundle
 
-    print(bundle())
+    print(*bundle(tasks), sep="\n")

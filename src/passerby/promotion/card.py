@@ -1,7 +1,7 @@
 """The model card's sections that lead back to the project: commit, data, figures, parameters."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import urlsplit
 
 import yaml
@@ -13,6 +13,7 @@ from passerby.promotion.tags import Tag
 from passerby.promotion.workspace import own_recordings, pointer_of
 from passerby.release import git
 from passerby.release.markdown import code, table
+from passerby.release.models import FILES
 from passerby.training import layout
 from passerby.training.gates import Verdict, read_verdicts
 
@@ -20,31 +21,43 @@ KINDS_OF_FIGURE = (
     "Figures that begin with `own_` are from the project's own, real test recordings, and the "
     "others from the simulated ones. Timings are this run's."
 )
+_BUNDLED = "passerby's own, trained on simulation alone, and not gated again"
 
 
-def sections(tag: Tag, commit: str, comparisons: Sequence[Comparison], first: bool) -> list[str]:
+def origin(tag: Tag, commit: str, trained: Collection[str]) -> list[str]:
     repository = public_address(git.ask("config", "--get", "remote.origin.url") or "")
     place = f", in {code(repository)}" if repository else ""
-    blocks = [
+    sources = (
+        (code(name), "trained in this project" if task in trained else _BUNDLED)
+        for task, name in FILES.items()
+    )
+    return [
         "## Origin",
+        table(["model", "origin"], sources),
         f"Commit {code(commit)}, tag {code(tag)}{place}. "
         f"There, `{layout.PARAMETERS}` has every parameter and `{store.LOCK}` the hash of every "
         "input and output. To get them back:",
         f"    git checkout {commit}\n    dvc pull --allow-missing\n    dvc repro",
-        "## Data",
-        table(["folder", "kind", "used for", "DVC's hash"], _data()),
-        "## Gates",
+    ]
+
+
+def sections(task: str, comparisons: Sequence[Comparison], first: bool) -> list[str]:
+    blocks = [
+        f"## The {task} model",
+        "### Data",
+        table(["folder", "kind", "used for", "DVC's hash"], _data(task)),
+        "### Gates",
         KINDS_OF_FIGURE,
-        gates_table(read_verdicts("depth")),
+        gates_table(read_verdicts(task)),
     ]
     for comparison in comparisons:
-        blocks.append(f"## Compared with {code(comparison.rival)}")
+        blocks.append(f"### Compared with {code(comparison.rival)}")
         if first:
             blocks.append("A first release has none to beat, so this is for information only.")
         if not comparison.changes:
             blocks.append("The model is the same.")
         for kind, changes in comparison.changes.items():
-            blocks += [f"### On the {kind} test recordings", _changes_table(changes)]
+            blocks += [f"#### On the {kind} test recordings", _changes_table(changes)]
     return blocks
 
 
@@ -75,27 +88,27 @@ def public_address(url: str) -> str | None:
     return f"{parts.scheme}://{host}{parts.path}" if host and not is_cut_in_the_password else None
 
 
-def _data() -> Iterator[tuple[str, ...]]:
-    simulated = store.output_hashes(store.LOCK.read_bytes()).get(layout.DEPTH.simulated)
-    yield code(layout.DEPTH.simulated), "simulated", ", ".join(layout.SPLITS), code(simulated)
-    splits = {
-        path: name for name in layout.OWN_SPLIT_NAMES for path in layout.DEPTH.own_recordings(name)
-    }
-    for path in own_recordings():
+def _data(task: str) -> Iterator[tuple[str, ...]]:
+    files = layout.of(task)
+    simulated = store.output_hashes(store.LOCK.read_bytes()).get(files.simulated)
+    yield code(files.simulated), "simulated", ", ".join(layout.SPLITS), code(simulated)
+    splits = {name: files.own_recordings(name) for name in layout.OWN_SPLIT_NAMES}
+    for path in (path for path in own_recordings() if layout.task_of(path) == task):
         md5 = yaml.safe_load(pointer_of(path).read_bytes())["outs"][0]["md5"]
-        yield code(path), "real", splits.get(path, "nothing: it has no labels"), code(md5)
+        uses = ", ".join(name for name, paths in splits.items() if path in paths)
+        yield code(path), "real", uses or "nothing: it has no labels", code(md5)
 
 
 def _changes_table(changes: Sequence[Change]) -> str:
     rows = (
         (
             each.group,
-            each.threshold,
+            each.threshold or "the likeliest place",
             each.size,
             *map(each.format, (each.before, each.after, each.noise)),
             "**worse**" if each.worse else "",
         )
         for each in changes
     )
-    header = ["recall of", "at", "people or frames", "that model", "this one", "noise", "verdict"]
+    header = ["recall of", "at", "cases", "that model", "this one", "noise", "verdict"]
     return table(header, rows)

@@ -1,7 +1,7 @@
 """What DVC knows: its lock file, what is stale, and its cache and remote."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,8 @@ from typing import Any
 import yaml
 
 from passerby.errors import PasserbyError
+from passerby.training import layout
+from passerby.training.layout import TASKS
 
 os.environ["DVC_NO_ANALYTICS"] = "1"
 from dvc.exceptions import DvcException
@@ -29,15 +31,29 @@ def output_hashes(lock: bytes | None) -> dict[Path, str]:
     return {Path(each["path"]): each["md5"] for each in outputs if "md5" in each}
 
 
-def stale() -> list[str]:
-    """Stages and .dvc files. DVC would not look at a frozen stage's inputs, so it counts too."""
+def trained_tasks(lock: bytes | None) -> list[str]:
+    """Also one whose model has never passed its gates: that must not go unnoticed."""
+    outputs = output_hashes(lock).keys()
+    return [t for t in TASKS if outputs & {layout.of(t).model, layout.of(t).ungated_model}]
+
+
+def tasks_trained_here() -> list[str]:
+    return trained_tasks(LOCK.read_bytes() if LOCK.is_file() else None)
+
+
+def stale(tasks: Sequence[str]) -> list[str]:
+    """The stages and .dvc files on the way to these tasks' models. DVC would not look at a frozen
+    stage's inputs, so it counts too."""
     with _repository() as repository:
-        frozen = [
-            f"{stage.addressing} (frozen)"
-            for stage in repository.index.stages
-            if stage.frozen and stage.cmd
-        ]
-        return frozen or list(repository.status(check_updates=False))
+        makers = {Path(out.fs_path): out.stage for out in repository.index.outs}
+        stages = {}
+        for model in (layout.of(task).model for task in tasks):
+            if (maker := makers.get(model.absolute())) is None:
+                raise PasserbyError(f"dvc.yaml: no stage makes {model}. Restore its stages.")
+            way = repository.stage.collect(maker.addressing, with_deps=True)
+            stages |= {stage.addressing: stage for stage in way}
+        frozen = [f"{name} (frozen)" for name, each in stages.items() if each.frozen and each.cmd]
+        return frozen or list(repository.status(list(stages), check_updates=False))
 
 
 def stored_copies(md5: str) -> Iterator[bytes]:

@@ -1,14 +1,16 @@
 """A release's git tag: `v` and its version."""
 
 import hashlib
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from passerby.errors import PasserbyError
 from passerby.release import git
+from passerby.release.models import FILES, Models
 
-_SEAL = "Gated-Model-SHA256"
+_SEAL, _BUNDLED = "Gated-Model-SHA256", "Bundled-Model-SHA256"
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,15 @@ class Tag:
     @property
     def sealed(self) -> bool:
         """Whether `passerby release` made it. One that was made by hand may have been refused."""
-        return f"\n{_SEAL}: " in git.git("tag", "--list", "--format=%(contents)", str(self))
+        return f"\n{_SEAL}: " in self._message()
+
+    def bundled_sha256(self, task: str) -> str | None:
+        """Of the bundled model that the release held, if the tag says."""
+        line = re.search(rf"^{_BUNDLED}: (\w+) {FILES[task]}$", self._message(), re.MULTILINE)
+        return line[1] if line else None
+
+    def _message(self) -> str:
+        return git.git("tag", "--list", "--format=%(contents)", str(self))
 
     def require_free_for(self, commit: str) -> None:
         valid = git.ask("check-ref-format", f"refs/tags/{self}") is not None
@@ -38,13 +48,16 @@ class Tag:
             )
 
     @contextmanager
-    def placed(self, commit: str, model: bytes) -> Iterator[None]:
+    def placed(self, commit: str, models: Models, trained: Collection[str]) -> Iterator[None]:
         """It is taken back if the block fails, unless it was there before."""
         self.require_free_for(commit)
         if self.commit:
             yield
             return
-        message = f"Release {self.version}\n\n{_SEAL}: {hashlib.sha256(model).hexdigest()}"
+        message = f"Release {self.version}\n"
+        for task, model in models.items():
+            key = _SEAL if task in trained else _BUNDLED
+            message += f"\n{key}: {hashlib.sha256(model).hexdigest()} {FILES[task]}"
         nameless = git.ask("var", "GIT_COMMITTER_IDENT") is None
         tagger = ["-c", "user.name=passerby", "-c", "user.email="] if nameless else []
         git.git(*tagger, "tag", "--annotate", f"--message={message}", str(self), commit)

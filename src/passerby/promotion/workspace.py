@@ -1,4 +1,4 @@
-"""Whether the project's model is the gated outcome of what is committed."""
+"""Whether the project's models are the gated outcome of what is committed."""
 
 import hashlib
 from collections.abc import Sequence
@@ -13,24 +13,44 @@ from passerby.release.building import PACKAGE, code_digest
 from passerby.release.making import RELEASES
 from passerby.training import layout
 from passerby.training.gates import read_json, read_verdicts, require_passed
+from passerby.training.layout import TASKS
 
 # They differ on each machine, which is gated on its own timings.
-_TIMED = {layout.DEPTH.timing, layout.DEPTH.step_times, layout.DEPTH.verdicts, layout.DEPTH.report}
+_TIMED = {
+    path
+    for files in map(layout.of, TASKS)
+    for path in (files.timing, files.step_times, files.verdicts, files.report)
+}
 _NAMES_SHOWN = 3
 
 
-def gated_model(code: Path) -> bytes:
-    if layout.DEPTH.verdicts.exists():  # first, since a failed gate leaves dvc.lock stale as well
-        require_passed(read_verdicts("depth"))
+def gated_models(code: Path, tasks: Sequence[str] = ()) -> dict[str, bytes]:
+    """By default, of every task that is trained here."""
+    trained = store.tasks_trained_here()
+    if untrained := [task for task in tasks if task not in trained]:
+        raise PasserbyError(f"{store.LOCK}: names no {untrained[0]} model. Run `dvc repro`.")
+    tasks = tasks or trained
+    if not tasks:
+        raise PasserbyError(
+            f"{store.LOCK}: names no model, so nothing is trained here. Run `dvc repro`, or "
+            "release passerby's own models with `passerby release VERSION --bundled`."
+        )
+    for task in tasks:  # first, since a failed gate leaves dvc.lock stale as well
+        if layout.of(task).verdicts.exists():
+            require_passed(read_verdicts(task), task)
     _require_versioned_recordings()
     require_committed()
     _require_running(code)
-    model = layout.DEPTH.model.read_bytes() if layout.DEPTH.model.is_file() else b""
-    if hashlib.sha256(model).hexdigest() != read_json(layout.DEPTH.verdicts)["model_sha256"]:
-        raise PasserbyError(
-            f"{layout.DEPTH.model}: is not the model that was gated. Run `dvc repro`."
-        )
-    _require_fresh()
+    models = {task: _gated_model(task) for task in tasks}
+    _require_fresh(tasks)
+    return models
+
+
+def _gated_model(task: str) -> bytes:
+    files = layout.of(task)
+    model = files.model.read_bytes() if files.model.is_file() else b""
+    if hashlib.sha256(model).hexdigest() != read_json(files.verdicts)["model_sha256"]:
+        raise PasserbyError(f"{files.model}: is not the model that was gated. Run `dvc repro`.")
     return model
 
 
@@ -88,8 +108,8 @@ def _require_running(code: Path) -> None:
     require_installed_code(code)
 
 
-def _require_fresh() -> None:
-    stale = store.stale()
+def _require_fresh(tasks: Sequence[str]) -> None:
+    stale = store.stale(tasks)
     if data := [name.removesuffix(".dvc") for name in stale if name.endswith(".dvc")]:
         raise PasserbyError(
             f"{_some(data)}: not the data that was committed. Run `dvc repro` and commit, "

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 from passerby.errors import PasserbyError
 from passerby.files import sha256
+from passerby.release.models import FILES
 
 PACKAGE = Path(__file__).parents[1]
-MODEL = "depth.onnx"
 _CONTEXT = Path("release/context")  # in git, links to the checkout's own files
 # The Dockerfile removes the same from a checkout.
 _NOT_IN_IMAGE = {
@@ -68,8 +68,8 @@ def build_image(
 
 
 def code_digest(package: Path = PACKAGE) -> str:
-    """Of all that a build reads of the package but the model: code, recipe and pins."""
-    sources = (path for path in _sources(package) if path != Path("bundled", MODEL))
+    """Of all that a build reads of the package but the models: code, recipe and pins."""
+    sources = {*_sources(package)} - {Path("bundled", name) for name in FILES.values()}
     listing = "".join(f"{sha256(package / path)} {path}\n" for path in sorted(sources))
     return hashlib.sha256(os.fsencode(listing)).hexdigest()
 

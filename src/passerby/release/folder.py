@@ -1,4 +1,4 @@
-"""A release: a folder with the image, its model, a manifest, and checksums of them all."""
+"""A release: a folder with the image, its models, a manifest, and checksums of them all."""
 
 import os
 import re

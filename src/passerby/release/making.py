@@ -1,4 +1,4 @@
-"""From a model and a version to a release."""
+"""From the models and a version to a release."""
 
 import secrets
 import sys
@@ -10,15 +10,16 @@ from tempfile import TemporaryDirectory
 
 from passerby.errors import PasserbyError
 from passerby.release.bom import bill_of_materials
-from passerby.release.building import MODEL, PACKAGE, build_image, code_digest, docker
+from passerby.release.building import PACKAGE, build_image, code_digest, docker
 from passerby.release.folder import MANIFEST, Build, Manifest, Release, open_release
 from passerby.release.image import Image
+from passerby.release.models import FILES, Models
 from passerby.release.service import CONFINEMENT
 from passerby.settings import read_yaml
 
 RELEASES = Path("releases")
 CARD, BOM = "model-card.md", "bom.cdx.json"
-_MODEL_IN_IMAGE = f"opt/passerby/lib/passerby/bundled/{MODEL}"
+_MODELS_IN_IMAGE = "opt/passerby/lib/passerby/bundled"
 
 
 @dataclass(frozen=True)
@@ -33,25 +34,28 @@ class Order:
     platform: str | None = None
 
 
-def make_release(order: Order, model: bytes, last: str | None = None) -> Release:
+def make_release(order: Order, models: Models, last: str | None = None) -> Release:
     """On the image of an earlier release with the same code, at best that of version `last`."""
     code = code_digest()
     earlier = None if order.rebuild else _same_code(order, code, last)
     if earlier:
-        print(f"The code is that of {earlier.version}, so only the model is new.", file=sys.stderr)
+        print(
+            f"The code is that of {earlier.version}, so only the models are new.", file=sys.stderr
+        )
         image, build = earlier.image, earlier.build
     else:
         image, build = _new_image(order), Build(code_sha256=code, base_image=order.base_image)
         if code_digest() != code:
             raise PasserbyError(f"{PACKAGE}: changed during the build. Run the command again.")
-    release = replace(with_model(image, model, order.version), build=build)
+    release = replace(with_models(image, models, order.version), build=build)
     try_out(release)
     return release
 
 
-def attachments(release: Release, model: bytes, card: str) -> dict[str, bytes]:
+def attachments(release: Release, models: Models, card: str) -> dict[str, bytes]:
     """The folder's files, beside the image."""
-    return {MODEL: model, CARD: card.encode(), BOM: bill_of_materials(release).encode()}
+    files = {FILES[task]: model for task, model in models.items()}
+    return files | {CARD: card.encode(), BOM: bill_of_materials(release).encode()}
 
 
 def _same_code(order: Order, code: str, last: str | None) -> Release | None:
@@ -85,9 +89,10 @@ def _new_image(order: Order) -> Image:
         return Image.from_archive(archive)
 
 
-def with_model(image: Image, model: bytes, version: str) -> Release:
+def with_models(image: Image, models: Models, version: str) -> Release:
     """Only the last layer differs from `image`'s, so a robot that has the rest is sent little."""
-    files = image.top_files() | {_MODEL_IN_IMAGE: model}
+    files = image.top_files()
+    files |= {f"{_MODELS_IN_IMAGE}/{FILES[task]}": model for task, model in models.items()}
     return Release(version, image.with_top(files, {"org.opencontainers.image.version": version}))
 
 

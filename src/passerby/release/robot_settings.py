@@ -19,6 +19,7 @@ _ENVIRONMENT = (
     "ROS_LOCALHOST_ONLY",
     "ROS_STATIC_PEERS",
 )
+_MODELS = ("model", "laser_model", "place_model")
 _LONGEST = 8000  # all settings together must fit in one argument of a command
 
 
@@ -57,8 +58,8 @@ class RobotSettings(Settings):
 
 def _split(change: str) -> tuple[str, str]:
     key, equals, value = change.partition("=")
-    keys = [*(field for field in NodeSettings.model_fields if field != "model"), "network"]
-    if key == "model":
+    keys = [*(field for field in NodeSettings.model_fields if field not in _MODELS), "network"]
+    if key in _MODELS:
         raise PasserbyError("a robot's model is its release's. Deploy another release.")
     if not equals or key not in (*keys, *_ENVIRONMENT):
         raise PasserbyError(

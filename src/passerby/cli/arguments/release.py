@@ -7,10 +7,10 @@ from passerby.cli.arguments import Commands
 
 
 def add_commands(commands: Commands) -> None:
-    release = _command(commands, "release", "gate the project's model, tag it, and pack its image")
+    release = _command(commands, "release", "gate the project's models, tag and pack them")
     add = release.add_argument
     add("version", metavar="VERSION", help="such as 1.2.0, whose git tag is v1.2.0")
-    add("--bundled", action="store_true", help="passerby's own model: needs no project, no tag")
+    add("--bundled", action="store_true", help="passerby's own models: needs no project, no tag")
     add("--output", type=Path, metavar="FOLDER", help="default: releases/VERSION")
     add("--rebuild", action="store_true", help="even if an earlier release has the same code")
     add("--base-image", metavar="IMAGE", help="default: the public Python image")
@@ -20,9 +20,12 @@ def add_commands(commands: Commands) -> None:
     diff = _command(commands, "diff", "show the figures beside a commit's; fail if a gate has")
     add = diff.add_argument
     add("revision", metavar="COMMIT", nargs="?", default="HEAD", help="default: HEAD")
-    add("--plot", type=Path, metavar="PNG", help="draw both DET curves")
+    add("--plot", type=Path, metavar="PNG", help="draw both DET curves of each detector")
 
-    _command(commands, "bundle", "in passerby's checkout, ship a model that could be released")
+    bundle = _command(commands, "bundle", "in passerby's checkout, ship models fit for a release")
+    bundle.add_argument(
+        "tasks", nargs="*", metavar="TASK", help="depth, laser or places; default: all trained"
+    )
 
     deploy = _command(commands, "deploy", "put a release on a robot, or leave it as it was")
     deploy.add_argument("release", type=Path, metavar="RELEASE", help="a release's folder")
@@ -54,8 +57,10 @@ def add_commands(commands: Commands) -> None:
             "--wait", type=seconds, default=30, metavar="S", help="for health; default: 30"
         )
 
-    selftest = _command(commands, "selftest", "check that a known frame gives the known people")
-    selftest.add_argument("--model", type=Path, metavar="ONNX", help="default: the bundled model")
+    selftest = _command(commands, "selftest", "check that each model gives the known answers")
+    selftest.add_argument(
+        "--model", type=Path, metavar="ONNX", help="in place of its task's bundled one"
+    )
     for command in (deploy, rollback, configure, selftest):
         command.add_argument(
             "--budget-ms",
