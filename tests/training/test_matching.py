@@ -32,3 +32,14 @@ def test_the_curve_of_a_worked_example():
     assert outcome.fppi(outcome.threshold_at(0.1)) == 0.1
     expected = (0.75**4 * 0.5**2 * 0.25**3) ** (1 / 9)
     assert outcome.log_average_miss_rate() == pytest.approx(expected)
+
+
+def test_an_ignored_spot_takes_any_number_of_detections():
+    _, false = match([Label(2, 0, ignore=True)], [person(2, 0.9), person(2.1, 0.8)], 0.5)
+    assert false == []
+
+
+def test_the_average_precision_of_a_worked_example():
+    people = pd.DataFrame({"score": [0.95, 0.7, 0.6, MISSED]})
+    outcome = Outcome(10, people, pd.DataFrame({"score": [0.6, 0.8]}))
+    assert outcome.average_precision() == pytest.approx((1 + 2 / 3 + 3 / 5) / 4)

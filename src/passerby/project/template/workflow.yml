@@ -39,7 +39,8 @@ jobs:
           AWS_ACCESS_KEY_ID: ${{ secrets.AWS_ACCESS_KEY_ID }}
           AWS_SECRET_ACCESS_KEY: ${{ secrets.AWS_SECRET_ACCESS_KEY }}
       - id: repro
-        run: dvc repro
+        # The tasks that this project has trained.
+        run: grep -oP '^  \Kexport[\w@]*' dvc.lock | xargs dvc repro
 
       - name: Show the difference, also after a failed gate
         if: ${{ !cancelled() && github.event_name == 'pull_request' && steps.repro.outcome != 'skipped' }}
