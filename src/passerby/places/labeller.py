@@ -65,7 +65,7 @@ def _all_round(scan: Scan) -> NDArray[np.float32]:
         )
     ranges = fill_gaps(np.where(ranges > 0, ranges, np.float32(math.nan))[None])[0]
     beams = _landmark(ranges) + np.rint(np.arange(BEAMS) * len(ranges) / BEAMS).astype(int)
-    return ranges.take(beams, mode="wrap")
+    return np.asarray(ranges.take(beams, mode="wrap"))
 
 
 def fill_gaps(ranges: NDArray[np.float32]) -> NDArray[np.float32]:
