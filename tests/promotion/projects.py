@@ -47,7 +47,7 @@ def dvc(command, *arguments, **options):
 
 
 def reproduce(task="depth"):
-    dvc("reproduce", [f"simulate-{task}", f"export-{task}"])
+    dvc("reproduce", f"export-{task}")
 
 
 def train(seed, task="depth"):
@@ -94,7 +94,7 @@ def _stages(task, models):
         },
         "train": {
             "cmd": f"mkdir -p {files.ungated_model.parent} && cp {chosen} {ungated}",
-            "deps": ["data/recordings"],
+            "deps": ["data/recordings", str(files.simulated)],
             "outs": [ungated],
         },
         "benchmark": {"cmd": f"date +1%N > {timing}", "deps": [ungated], "outs": [timing]},
@@ -112,6 +112,14 @@ def _stages(task, models):
     return {f"{name}-{task}": stage for name, stage in stages.items()}
 
 
+def _drop_other_methods(path):
+    """DVC parses the file for every command, and slowly, so what is not chosen is dropped."""
+    content = yaml.safe_load(path.read_text())
+    for section, key in ((content, "detector"), *((content[t], "method") for t in TASKS[1:])):
+        section[f"{key}s"] = {section[key]: section[f"{key}s"][section[key]]}
+    path.write_text(yaml.safe_dump(content))
+
+
 def make_project(folder, models):
     """It has the stages of every task, and has run only depth's."""
     _write_simulated(models)
@@ -122,6 +130,7 @@ def make_project(folder, models):
         shutil.copy(ROOT / "params.yaml", ".")
         limits = {"laser.gate.max_p99_ms": 2, "places.gate.max_p99_ms": 2}
         edit_yaml(Path("params.yaml"), {"code": str(BUNDLED.parent), **limits})
+        _drop_other_methods(Path("params.yaml"))
         Path("gate.sh").write_text(_GATE)
         stages = {name: stage for task in TASKS for name, stage in _stages(task, models).items()}
         Path("dvc.yaml").write_text(yaml.safe_dump({"stages": stages}))

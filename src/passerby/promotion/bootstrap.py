@@ -150,7 +150,7 @@ class _Draws:
 
     def total(self, of_each_frame: NDArray[np.integer] | NDArray[np.bool_]) -> Numbers:
         """In each round."""
-        return self._times @ np.bincount(self._block, of_each_frame, self._blocks)
+        return np.asarray(self._times @ np.bincount(self._block, of_each_frame, self._blocks))
 
     def found(
         self, frames: NDArray[np.intp], members: Numbers, scores: Numbers, thresholds: Numbers

@@ -14,7 +14,8 @@ from passerby.training.layout import TASKS
 
 os.environ["DVC_NO_ANALYTICS"] = "1"
 from dvc.exceptions import DvcException
-from dvc.repo import Repo
+from dvc.repo import Repo, lock_repo
+from dvc.repo.graph import collect_pipeline
 
 LOCK = Path("dvc.lock")
 
@@ -44,16 +45,17 @@ def tasks_trained_here() -> list[str]:
 def stale(tasks: Sequence[str]) -> list[str]:
     """The stages and .dvc files on the way to these tasks' models. DVC would not look at a frozen
     stage's inputs, so it counts too."""
-    with _repository() as repository:
+    with _repository() as repository, lock_repo(repository):
         makers = {Path(out.fs_path): out.stage for out in repository.index.outs}
-        stages = {}
+        stages: dict[str, Any] = {}
         for model in (layout.of(task).model for task in tasks):
             if (maker := makers.get(model.absolute())) is None:
                 raise PasserbyError(f"dvc.yaml: no stage makes {model}. Restore its stages.")
-            way = repository.stage.collect(maker.addressing, with_deps=True)
+            way = collect_pipeline(maker, repository.index.graph)
             stages |= {stage.addressing: stage for stage in way}
         frozen = [f"{name} (frozen)" for name, each in stages.items() if each.frozen and each.cmd]
-        return frozen or list(repository.status(list(stages), check_updates=False))
+        # Stage by stage, since `repository.status` parses the project again for each target.
+        return frozen or [name for name, each in stages.items() if each.status(check_updates=False)]
 
 
 def stored_copies(md5: str) -> Iterator[bytes]:
