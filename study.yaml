@@ -62,3 +62,8 @@ experiments:
   default:
     title: The default, on all training data
     trains: false
+
+laser:  # the slides' study
+  recordings: 30
+  scans: 20
+  hand_tuned: {jump_m: 0.3, width_m: [0.05, 0.5], min_points: 4, max_deviation_m: 0.5, min_motion_m: 0.02}

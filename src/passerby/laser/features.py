@@ -23,7 +23,7 @@ def describe(
     width = _SHAPE + settings.speed + 4 * settings.neighbours + (cells + 2 if cells else 0)
     features = np.zeros((len(kept), width), np.float32)
     scratch = np.empty((4, len(segments.points)))
-    shapes.describe(segments.points, segments.spans, kept, scratch, features)
+    shapes.describe(segments.points, segments.spans, kept, segments.min_points, scratch, features)
     if settings.speed and speeds is not None and len(kept):
         sums = np.add.reduceat(speeds[segments.beams], segments.spans[:, 0])
         features[:, _SHAPE] = sums[kept] / features[:, 0]

@@ -24,6 +24,7 @@ class Segments:
     spans: NDArray[np.intc]  # each segment's first point, and the one after its last
     outlines: NDArray[np.float64]  # each segment's centroid and width
     kept: NDArray[np.intc]
+    min_points: int
 
     def centres(self) -> NDArray[np.complex128]:
         """Of the kept segments, as x + iy in the laser's frame."""
@@ -43,7 +44,8 @@ def segment(scan: Scan, settings: SegmentSettings) -> Segments:
     spans, outlines = spans[:count], outlines[:count]
     fits = spans[:, 1] - spans[:, 0] >= settings.min_points
     (kept,) = (fits & (outlines[:, 2] <= settings.max_width_m)).nonzero()
-    return Segments(turn, beams[:returns], points[:returns], spans, outlines, kept.astype(np.intc))
+    beams, points = beams[:returns], points[:returns]
+    return Segments(turn, beams, points, spans, outlines, kept.astype(np.intc), settings.min_points)
 
 
 @lru_cache(maxsize=16)

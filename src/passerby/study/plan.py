@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from passerby.errors import PasserbyError
 from passerby.settings import Settings, parse
@@ -24,7 +24,24 @@ class Experiment(Settings):
     changes: Changes = Field(default_factory=dict)
 
 
+class HandTuned(Settings):
+    """The slides' thresholds for a leg."""
+
+    jump_m: float
+    width_m: tuple[float, float]
+    min_points: int
+    max_deviation_m: float
+    min_motion_m: float
+
+
+class LaserPlan(Settings):
+    recordings: PositiveInt  # of each kind of place, to train on and as many to test on
+    scans: PositiveInt
+    hand_tuned: HandTuned
+
+
 class Plan(Settings):
+    laser: LaserPlan | None = None
     measuring: Changes
     training: Changes
     experiments: dict[Name, Experiment] = Field(min_length=1)

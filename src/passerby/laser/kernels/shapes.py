@@ -20,9 +20,15 @@ FAR_M = cython.declare(cython.double, 10.0)  # a straight segment's radius, and 
 
 
 def describe(
-    points: DoublesIn2, spans: IntsIn2, kept: IntsIn, scratch: Doubles2, out: Floats2
+    points: DoublesIn2,
+    spans: IntsIn2,
+    kept: IntsIn,
+    fewest: cython.int,
+    scratch: Doubles2,
+    out: Floats2,
 ) -> None:
-    """Fills the first 13 columns of `out`, a row for each segment in `kept`."""
+    """Fills the first 13 columns of `out`, a row for each segment in `kept`. A jump passes over
+    segments of under `fewest` points, which are mostly beams that have split at an edge."""
     size: cython.Py_ssize_t = points.shape[0]
     if points.shape[1] != 2 or spans.shape[1] != 2 or scratch.shape[0] < 4:
         raise ValueError("the buffers have the wrong shape")
@@ -35,7 +41,9 @@ def describe(
             raise ValueError("no such segment")
         first: cython.Py_ssize_t = spans[kept[row], 0]
         end: cython.Py_ssize_t = spans[kept[row], 1]
-        if not 0 <= first < end <= size:
+        before: cython.Py_ssize_t = spans[_next_to(spans, kept[row], -1, fewest), 1] - 1
+        after: cython.Py_ssize_t = spans[_next_to(spans, kept[row], 1, fewest), 0]
+        if not (0 <= first < end <= size and 0 <= before < size and 0 <= after < size):
             raise ValueError("a segment lies outside the points")
         count = end - first
         features = cython.address(out[row, 0])
@@ -45,8 +53,8 @@ def describe(
         features[2] = _from_median(
             xs, ys, count, cython.address(scratch[2, 0]), cython.address(scratch[3, 0])
         )
-        features[3] = _gap(points, first, first - 1 if first else size - 1)
-        features[4] = _gap(points, end - 1, end if end < size else 0)
+        features[3] = _gap(points, first, before)
+        features[4] = _gap(points, end - 1, after)
         features[5] = _length(xs[count - 1] - xs[0], ys[count - 1] - ys[0])
         _fits(xs, ys, count, features)
         _boundary(xs, ys, count, features)
@@ -61,8 +69,23 @@ def _length(x: cython.double, y: cython.double) -> cython.double:
 
 @cython.cfunc
 @cython.exceptval(check=False)
+def _next_to(
+    spans: IntsIn2, segment: cython.Py_ssize_t, way: cython.int, fewest: cython.int
+) -> cython.Py_ssize_t:
+    for _ in range(spans.shape[0]):
+        segment = (segment + way + spans.shape[0]) % spans.shape[0]
+        if spans[segment, 1] - spans[segment, 0] >= fewest:
+            break
+    return segment
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
 def _gap(points: DoublesIn2, a: cython.Py_ssize_t, b: cython.Py_ssize_t) -> cython.double:
-    return min(_length(points[a, 0] - points[b, 0], points[a, 1] - points[b, 1]), FAR_M)
+    """Negative where `b` is the nearer, so that two large jumps mean a local minimum."""
+    gap = min(_length(points[a, 0] - points[b, 0], points[a, 1] - points[b, 1]), FAR_M)
+    nearer = _length(points[b, 0], points[b, 1]) < _length(points[a, 0], points[a, 1])
+    return -gap if nearer else gap
 
 
 @cython.cfunc

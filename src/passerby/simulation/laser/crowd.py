@@ -19,7 +19,8 @@ from passerby.simulation.world.skinning import Figure, posed
 PAUSE_S = 0.1  # between the two scans of a pair
 _STRIDE_M = 1.3
 _CLOSEST_M = 0.45
-_WALKING_SHARE, _GROUPED_SHARE, _TROUSERS_SHARE = 0.4, 0.35, 0.6
+_WALKING_SHARE, _GROUPED_SHARE = 0.4, 0.35
+_CLOTHES = {"trousers": 0.53, "tight": 0.35, "skirt": 0.12}
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,10 @@ def random_crowd(
 def _resized(rng: Rng, body: Body) -> Body:
     """A body takes far longer to make than to pose, so each one serves for many builds."""
     size = rng.uniform(0.93, 1.07)
-    scale = size * np.append(rng.uniform(0.9, 1.12, 2), 1)
-    hem = rng.uniform(0.06, 0.3) if rng.random() < 0.12 else None
+    scale = size * np.append(rng.uniform(0.76, 1.02, 2), 1)
     mesh = replace(body.mesh, vertices=body.mesh.vertices * scale)
     return replace(
-        body, mesh=mesh, joints=body.joints * scale, stature=body.stature * size, hem=hem
+        body, mesh=mesh, joints=body.joints * scale, stature=body.stature * size, hem=None
     )
 
 
@@ -93,12 +93,14 @@ def _walking(rng: Rng, body: Body, earlier_too: bool) -> tuple[Person, Person]:
 
 
 def _member(rng: Rng, now: Person, before: Person | None) -> Member:
-    cut, wears_trousers = int(rng.integers(2**32)), rng.random() < _TROUSERS_SHARE
+    cut, clothes = int(rng.integers(2**32)), weighted(rng, _CLOTHES)
     cloth = material(rng, 0.25)
 
     def dressed(person: Person) -> Mesh:
         parts = [person.figure.mesh]
-        if wears_trousers:
+        if clothes == "skirt" and person.posture == "standing":
+            parts.append(_skirt(np.random.default_rng(cut), person.figure))
+        elif clothes != "tight":
             parts += _trouser_legs(np.random.default_rng(cut), person.figure)
         mesh = merge(parts)
         return person.in_place(replace(mesh, reflectivity=np.full_like(mesh.reflectivity, cloth)))
@@ -113,8 +115,8 @@ def _member(rng: Rng, now: Person, before: Person | None) -> Member:
 
 def _trouser_legs(rng: Rng, figure: Figure) -> list[Mesh]:
     """Cloth hangs straight from the knee, in creases, where a bare leg tapers."""
-    radius, taper = rng.uniform(0.035, 0.052) * figure.head_top, rng.uniform(0.75, 1.05)
-    radius, creases = float(np.clip(radius, 0.045, 0.095)), rng.uniform(0.02, 0.14)
+    radius, taper = rng.uniform(0.031, 0.044) * figure.head_top, rng.uniform(0.75, 1.05)
+    radius, creases = float(np.clip(radius, 0.04, 0.085)), rng.uniform(0.04, 0.2)
     legs = []
     for side in "lr":
         hip, knee, ankle = (figure.joint(f"{bone}_{side}") for bone in ("thigh", "calf", "foot"))
@@ -124,3 +126,18 @@ def _trouser_legs(rng: Rng, figure: Figure) -> list[Mesh]:
         oval = circle(12) * (rng.uniform(0.95, 1.25), rng.uniform(0.8, 1.05), 0)
         legs.append(loft(middles[:, None] + girths * folds * oval))
     return legs
+
+
+def _skirt(rng: Rng, figure: Figure) -> Mesh:
+    """Or a long coat: it falls in folds from the hips, round both legs."""
+    hem, folds = rng.uniform(0.06, 0.3) * figure.head_top, rng.uniform(0.02, 0.12)
+    vertices = figure.mesh.vertices
+    outline = circle(28) * (1 + folds * rng.normal(size=(28, 1)))
+    rings = []
+    for height in np.linspace(hem, 0.45 * figure.head_top, 3):
+        gaps = np.abs(vertices[:, 2] - min(height, 0.33 * figure.head_top))  # under the hands
+        band = vertices[gaps < gaps.min() + 0.04]
+        low, high = band.min(axis=0), band.max(axis=0)
+        ring = (low + high) / 2 + outline * np.maximum(0.55 * (high - low), 0.075 * figure.head_top)
+        rings.append(ring * (1, 1, 0) + (0, 0, height))
+    return loft(np.array(rings))

@@ -12,6 +12,8 @@ from passerby.simulation.world.shapes import Array
 
 Edges = Literal["mixed", "nearest", "dropped", "strongest"]
 
+_ONE_SURFACE_M = 0.07
+
 
 @dataclass(frozen=True)
 class Hits:
@@ -35,6 +37,7 @@ class Scanner:
     strays: float
     edges: Edges  # what becomes of a beam that hits two things
     pulse_m: float  # two things that are closer together give one echo
+    smear: int  # how many beams to each side of it share in a beam's range
 
     @property
     def first_angle(self) -> float:
@@ -65,16 +68,28 @@ class Scanner:
             "strongest": share > chance(),
         }[self.edges]
         weight = np.where(on_edge, ranges, 0.5)
-        ranges = weight * left + (1 - weight) * right
+        ranges = _smeared(weight * left + (1 - weight) * right, self.smear, 1.0)
         weakness = np.minimum(self.faintest / strength, 4)
         noise = (self.noise_m[0] + self.noise_m[1] * ranges**2) * (1 + weakness)
         ranges += np.minimum(noise, 0.08) * rng.standard_normal(left.shape, np.float32)
+        ranges = _smeared(ranges, self.smear, 0.0)
         ranges += 0.6 * self.noise_m[0] * np.clip(np.log(weakness * 30), -1.5, 1.5)  # dark is late
         lost = (weakness > 0.5 + chance()) | (chance() < self.dropouts)
         ranges[lost | (ranges > self.max_range_m)] = np.nan
         stray = chance() < self.strays
         ranges[stray] = rng.uniform(0.05, 1, stray.sum()) * np.fmin(ranges[stray], 6)
         return np.asarray(np.round(ranges / self.quantum_m) * self.quantum_m, np.float32)
+
+
+def _smeared(ranges: Array, beams: int, nearer_share: float) -> Array:
+    """Within one surface. A wide beam's nearest part answers first, which flattens a leg."""
+    for _ in range(beams):
+        steps = np.diff(ranges, axis=-1)
+        steps = np.where(np.abs(steps) < _ONE_SURFACE_M, steps, 0)
+        ranges = ranges.copy()
+        ranges[..., :-1] += (steps - nearer_share * np.abs(steps)) / 4
+        ranges[..., 1:] -= (steps + nearer_share * np.abs(steps)) / 4
+    return ranges
 
 
 def random_scanner(rng: Rng, kind: ScannerKind) -> Scanner:
@@ -101,10 +116,11 @@ def random_scanner(rng: Rng, kind: ScannerKind) -> Scanner:
         beam_width=math.radians(between(0.12, 0.5 if cheap else 0.9)),
         max_range_m=reach,
         noise_m=noise,
-        quantum_m=0.01 if kind == "safety" and rng.random() < 0.4 else 0.001,
+        quantum_m=0.01 if not cheap and rng.random() < 0.4 else 0.001,
         faintest=between(0.03, 0.5) if kind != "safety" else between(0.01, 0.15),
         dropouts=between(0.003, 0.3) if cheap else between(0.0003, 0.02),
         strays=between(0.001, 0.03) if rng.random() < 0.15 else 0.0,
         edges=weighted(rng, edges),
         pulse_m=between(0.25, 2.5),
+        smear=pick(rng, (0, 0, 0, 1) if cheap or step > 0.5 else (0, 0, 1, 2, 4)),
     )

@@ -30,6 +30,15 @@ def _frame(rng: Rng) -> Piece:
     return Piece(merge([upright.moved((*(gaps * at), 0)) for at in np.ndindex(rows, columns)]))
 
 
+def _trestle(rng: Rng) -> Piece:
+    """Stout, smooth supports, as of a counter, a sign or a heavy table."""
+    width = rng.uniform(0.14, 0.32)
+    size = width, width * rng.uniform(0.2, 1), 3
+    support = blob(rng, (0, 0, 0.3), size, material(rng), rng.uniform(0.4, 1), 0)
+    support, gap = support.moved((0, 0, 0), pick(rng, (0, 90))), rng.uniform(0.35, 1.2)
+    return Piece(merge([support.moved((k * gap, 0, 0)) for k in range(rng.integers(1, 4))]))
+
+
 def _bag(rng: Rng) -> Piece:
     size = rng.uniform((0.15, 0.2, 0.25), (0.35, 0.55, 0.7))
     shape = blob(rng, (0, 0, size[2] / 2), size, material(rng, 0.3), rng.uniform(0.3, 0.9), 0.12)
@@ -39,6 +48,7 @@ def _bag(rng: Rng) -> Piece:
 _THINGS = {
     _post: 5,
     _frame: 2,
+    _trestle: 1.5,
     _bag: 1,
     clutter.tripod: 0.5,
     seating.plain_chair: 2,

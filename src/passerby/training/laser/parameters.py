@@ -28,7 +28,8 @@ class LaserMethod(Settings):
 class LaserFeaturizeSettings(Settings):
     person_within_m: PositiveFloat
     nobody_beyond_m: PositiveFloat
-    nobody_share: float = Field(gt=0, le=1)
+    near_nobody_share: float = Field(gt=0, le=1)
+    lone_repeats: PositiveInt
     mirror: bool
 
 

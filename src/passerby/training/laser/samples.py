@@ -20,6 +20,7 @@ from passerby.training.laser.parameters import LaserFeaturizeSettings
 
 CLASSES = ("nobody", "person")
 _NOBODY, _PERSON, _UNCLEAR = 0, 1, -1
+_FAR_M = 8
 # Fixed, so that a region means the same people to every model.
 _LEGS = SegmentSettings(jump_m=0.13, min_points=3, max_width_m=1)
 _PAIRS = PairSettings(stride_m=0.8, body_m=0.4)
@@ -56,8 +57,7 @@ def featurize(path: Path, run: LaserSettings, settings: LaserFeaturizeSettings) 
             assert labels is not None
             classes, offsets = _classes(centres, labels, settings)
             offsets = offsets.conj() if mirrored else offsets
-            wanted = random.random(len(classes)) < settings.nobody_share
-            wanted = (classes == _PERSON) | (wanted & (classes == _NOBODY))
+            wanted = np.arange(len(classes)).repeat(_repeats(random, centres, classes, settings))
             speeds = beam_speeds(view, old) if run.features.speed else None
             features = describe(replace(segments, kept=segments.kept[wanted]), run.features, speeds)
             targets = offsets[wanted].astype(np.complex64).view(np.float32).reshape(-1, 2)
@@ -66,6 +66,22 @@ def featurize(path: Path, run: LaserSettings, settings: LaserFeaturizeSettings) 
     if not parts:
         raise PasserbyError(f"{path}: no scan is labelled. Accept some labels, or remove it.")
     return Examples.join(parts)
+
+
+def _repeats(
+    random: np.random.Generator,
+    centres: NDArray[np.complex128],
+    classes: NDArray[np.int8],
+    settings: LaserFeaturizeSettings,
+) -> NDArray[np.intp]:
+    """How often each segment is learned from. A miss costs most close to the robot, and for
+    somebody who shows a single leg or a skirt, since no second segment makes up for it."""
+    shares = np.interp(np.abs(centres), (0, _FAR_M), (settings.near_nobody_share, 1))
+    repeats = ((classes == _NOBODY) & (random.random(len(classes)) < shares)).astype(np.intp)
+    legs = centres[classes == _PERSON]
+    lone = (np.abs(legs[:, None] - legs) < _PAIRS.stride_m).sum(axis=1) == 1
+    repeats[classes == _PERSON] = np.where(lone, settings.lone_repeats, 1)
+    return repeats
 
 
 def _mirror(scan: Scan) -> Scan:
