@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from passerby.errors import PasserbyError
-from passerby.project.code import require_installed_code
 from passerby.project.credentials import keep_credentials_out_of_git
 from passerby.training import layout
 from passerby.training.parts import part
@@ -45,6 +44,7 @@ def _arguments() -> tuple[str, list[str]]:
 def main() -> int:
     stage, tasks = _arguments()
     try:  # libraries are imported from here on, so that a missing one is named
+        from passerby.project.code import require_installed_code
         from passerby.training.parameters import read_parameters
 
         parameters = read_parameters()
