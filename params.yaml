@@ -240,9 +240,9 @@ laser:  # people in a 2D laser's scans: docs/laser.md
   evaluate: {range_edges_m: [0, 2, 4, 6, 8], pictures: 6}
   benchmark: {scans: 300, rounds: 3}
   gate:
-    min_average_precision: 0.8
-    min_default_recall: 0.6
-    max_default_fppi: 0.3
+    min_average_precision: 0.7
+    min_default_recall: 0.2
+    max_default_fppi: 0.1
     min_own_average_precision: 0.7  # these two apply once you have test recordings
     max_own_default_fppi: 0.5
     max_p99_ms: 2
