@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from passerby.laser.features import beam_speeds, describe
-from passerby.laser.kernels.pairs import pair
+from passerby.laser.kernels.pairs import pair, vote
 from passerby.laser.segments import segment
 from passerby.laser.settings import LaserSettings, PairSettings
 from passerby.model import Model, load_model
@@ -61,13 +61,8 @@ def pair_legs(
     settings: PairSettings,
     min_score: float,
 ) -> People:
-    """A segment's answer is the chance of nobody and of a person. A net adds where that person's
-    middle is, along and across the line of sight."""
-    if answers.shape[1] > 2:
-        sight = centres / np.maximum(np.abs(centres), 1e-9)
-        centres = centres + sight * (answers[:, 2] + 1j * answers[:, 3])
     legs = np.empty((len(centres), 3))
-    legs[:, 0], legs[:, 1], legs[:, 2] = centres.real, centres.imag, answers[:, 1]
-    legs = legs[answers[:, 0].argsort(kind="stable")]
+    vote(centres.view(np.float64).reshape(-1, 2), answers, legs)
+    legs = legs.take(answers[:, 0].argsort(kind="stable"), axis=0)
     count = pair(legs, settings.stride_m, settings.body_m, min_score)
     return People([Person.from_legs(*leg) for leg in legs[:count].tolist()])

@@ -30,7 +30,7 @@ def describe(
     column = _SHAPE + settings.speed
     surroundings.neighbours(segments.outlines, kept, settings.neighbours, features, column)
     column += 4 * settings.neighbours
-    outlines = segments.outlines[kept]
+    outlines = segments.outlines.take(kept, axis=0)
     for window in settings.windows:
         size = window.cells, window.width_m, window.depth_m
         surroundings.window(turn.ranges, turn.step, outlines, *size, features, column)

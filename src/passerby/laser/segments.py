@@ -28,7 +28,7 @@ class Segments:
 
     def centres(self) -> NDArray[np.complex128]:
         """Of the kept segments, as x + iy in the laser's frame."""
-        centres = np.ascontiguousarray(self.outlines[self.kept, :2]).view(np.complex128)[:, 0]
+        centres = self.outlines.take(self.kept, axis=0)[:, :2].view(np.complex128)[:, 0]
         return centres * cmath.rect(1, self.turn.first_angle)
 
 

@@ -95,7 +95,8 @@ def fit_dense(
     for _ in tqdm(starts, desc="fit net", unit_scale=_STEPS_AT_ONCE):
         batches = tuple(vars(examples[draw(_STEPS_AT_ONCE, settings.batch)]).values())
         noise = random.standard_normal((settings.batch, len(centre)), np.float32) * settings.noise
-        state = steps(jax.block_until_ready(state), batches, noise)
+        state[0][0][0].block_until_ready()  # or batches would queue up in memory
+        state = steps(state, batches, noise)
     return Dense(centre, spread, state[0], classes)
 
 

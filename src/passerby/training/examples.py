@@ -23,7 +23,7 @@ class Examples:
     def __len__(self) -> int:
         return len(self.classes)
 
-    def __getitem__(self, rows: NDArray[np.generic]) -> Self:
+    def __getitem__(self, rows: NDArray[np.integer | np.bool_]) -> Self:
         return type(self)(self.features[rows], self.classes[rows], self.targets[rows])
 
     @classmethod

@@ -81,7 +81,7 @@ class DecisionList:
         for stumps in self.classifiers:
             chosen = node("Gather", "features", node.constant(stumps.columns, np.int64), axis=1)
             over = node("Greater", chosen, node.constant(stumps.limits))
-            weights = self._gain * stumps.votes[:, None], [self._gain * stumps.bias]
+            weights = self._gain * stumps.votes[:, None], np.array([self._gain * stumps.bias])
             odds = node(
                 "Gemm", node("Cast", over, to=TensorProto.FLOAT), *map(node.constant, weights)
             )

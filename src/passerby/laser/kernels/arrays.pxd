@@ -1,6 +1,6 @@
 # Names for the kernels' arrays, since `float[:, ::1]` is not a valid Python annotation.
 ctypedef const float[::1] FloatsIn
-ctypedef const double[::1] DoublesIn
+ctypedef const float[:, ::1] FloatsIn2
 ctypedef const double[:, ::1] DoublesIn2
 ctypedef const int[::1] IntsIn
 ctypedef const int[:, ::1] IntsIn2
@@ -8,5 +8,4 @@ ctypedef const int[:, ::1] IntsIn2
 ctypedef int[::1] Ints
 ctypedef int[:, ::1] Ints2
 ctypedef float[:, ::1] Floats2
-ctypedef double[::1] Doubles
 ctypedef double[:, ::1] Doubles2

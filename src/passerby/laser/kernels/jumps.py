@@ -1,7 +1,7 @@
 """Cuts a turn's returns into segments, wherever the range jumps."""
 
 import cython
-from cython.cimports.libc.math import fabs
+from cython.cimports.libc.math import fabs, sqrt
 from cython.cimports.passerby.laser.kernels.arrays import (
     Doubles2,
     DoublesIn2,
@@ -57,12 +57,13 @@ def cut(
             spans[segments - 1, 1] = count
     for segment in range(segments):
         first, end = spans[segment, 0], spans[segment, 1]
-        x = y = 0.0
+        x: cython.double = 0
+        y: cython.double = 0
         for point in range(first, end):
             x, y = x + points[point, 0], y + points[point, 1]
         dx, dy = points[end - 1, 0] - points[first, 0], points[end - 1, 1] - points[first, 1]
         outlines[segment, 0], outlines[segment, 1] = x / (end - first), y / (end - first)
-        outlines[segment, 2] = (dx * dx + dy * dy) ** 0.5
+        outlines[segment, 2] = sqrt(dx * dx + dy * dy)
     return count, segments
 
 

@@ -1,7 +1,25 @@
 """Joins legs into people."""
 
 import cython
-from cython.cimports.passerby.laser.kernels.arrays import Doubles2
+from cython.cimports.libc.math import sqrt
+from cython.cimports.passerby.laser.kernels.arrays import Doubles2, DoublesIn2, FloatsIn2
+
+
+def vote(centres: DoublesIn2, answers: FloatsIn2, legs: Doubles2) -> None:
+    """Where each segment says that its person is, and how surely. An answer is the chance of nobody
+    and of a person. A net adds the way to their middle, along and across the line of sight."""
+    if answers.shape[0] != centres.shape[0] or legs.shape[0] != centres.shape[0]:
+        raise ValueError("the answers do not fit the segments")
+    if centres.shape[1] != 2 or answers.shape[1] < 2 or legs.shape[1] != 3:
+        raise ValueError("the buffers have the wrong shape")
+    for row in range(centres.shape[0]):
+        x, y = centres[row, 0], centres[row, 1]
+        along = across = 0.0
+        if answers.shape[1] >= 4:
+            away = max(sqrt(x * x + y * y), 1e-9)
+            along, across = answers[row, 2] / away, answers[row, 3] / away
+        legs[row, 0], legs[row, 1] = x + along * x - across * y, y + along * y + across * x
+        legs[row, 2] = answers[row, 1]
 
 
 def pair(legs: Doubles2, stride: cython.double, body: cython.double, floor: cython.double) -> int:
@@ -11,6 +29,8 @@ def pair(legs: Doubles2, stride: cython.double, body: cython.double, floor: cyth
     if legs.shape[1] != 3:
         raise ValueError("a leg needs x, y and a score")
     people: cython.Py_ssize_t = 0
+    x: cython.double
+    y: cython.double
     for leg in range(legs.shape[0]):
         x, y, score = legs[leg, 0], legs[leg, 1], legs[leg, 2]
         if not score >= max(floor, 0):
@@ -28,4 +48,4 @@ def pair(legs: Doubles2, stride: cython.double, body: cython.double, floor: cyth
                 legs[other, 2] = -1
         legs[people, 0], legs[people, 1], legs[people, 2] = x, y, score
         people += 1
-    return people
+    return int(people)

@@ -1,7 +1,7 @@
 """What lies round a segment: the ranges beside it, and the segments nearest to it."""
 
 import cython
-from cython.cimports.libc.math import INFINITY, M_PI, atan2, floor, sqrt
+from cython.cimports.libc.math import INFINITY, M_PI, atan2, sqrt
 from cython.cimports.passerby.laser.kernels.arrays import DoublesIn2, Floats2, FloatsIn, IntsIn
 
 _LOOKED_AT = cython.declare(cython.Py_ssize_t, 10)  # segments to each side
@@ -22,7 +22,7 @@ def window(
     behind it, or with no return. The cells span `width` metres there, at any range and resolution.
     """
     size: cython.Py_ssize_t = ranges.shape[0]
-    if not (size and 0 < step * size < 7 and 0 < width < INFINITY and outlines.shape[1] == 3):
+    if not (size > 8 and 6 < step * size < 7 and 0 < width < INFINITY and outlines.shape[1] == 3):
         raise ValueError("the window does not fit the scan")
     if out.shape[0] != outlines.shape[0] or not 0 <= column <= column + cells <= out.shape[1]:
         raise ValueError("the features do not fit the segments")
@@ -32,13 +32,15 @@ def window(
         if not (away < INFINITY and step > 1e-5):
             raise ValueError("a segment is nowhere")
         each = min(width / max(away, 1e-9), M_PI) / step / cells  # beams to a cell
-        start = atan2(y, x) / step - each * cells / 2
+        start = atan2(y, x) / step - each * cells / 2 + size + 1  # above 0, so a cast rounds down
         for cell in range(cells):
-            first = cython.cast(cython.Py_ssize_t, floor(start + each * cell)) + 1
-            last = cython.cast(cython.Py_ssize_t, floor(start + each * (cell + 1)))
+            first = cython.cast(cython.long, start + each * cell)
+            last = cython.cast(cython.long, start + each * (cell + 1)) - 1
             if last < first:  # the cell lies between two beams
-                first = last = cython.cast(cython.long, floor(start + each * (cell + 0.5) + 0.5))
-            beam = first if 0 <= first < size else (first % size + size) % size
+                first = last = cython.cast(cython.long, start + each * (cell + 0.5) - 0.5)
+            beam = first
+            while beam >= size:
+                beam -= size
             nearest: cython.float = INFINITY
             for _ in range(last - first + 1):
                 nearest = ranges[beam] if ranges[beam] < nearest else nearest
@@ -69,7 +71,8 @@ def neighbours(
             out[row, column + k] = 0 if k % 4 else _REACH_M
         before = min(_LOOKED_AT, (size - 1) // 2)
         for offset in range(-before, min(_LOOKED_AT, size - 1 - before) + 1):
-            other = (own + offset + size) % size
+            other = own + offset
+            other = other + size if other < 0 else other - size if other >= size else other
             dx, dy = outlines[other, 0] - x, outlines[other, 1] - y
             gap, place = sqrt(dx * dx + dy * dy), column + 4 * count
             while offset and place > column and gap < out[row, place - 4]:

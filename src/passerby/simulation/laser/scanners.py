@@ -57,7 +57,7 @@ class Scanner:
         share = left_echo / (2 * strength)
 
         def chance() -> Array:
-            return rng.random(left.shape, np.float32)
+            return np.asarray(rng.random(left.shape, np.float32))
 
         blend = np.clip(share + 0.9 * (chance() - 0.5), 0, 1)
         on_edge = apart > 0.04 + 0.02 * np.minimum(left, right)

@@ -21,6 +21,7 @@ from passerby.training.laser.parameters import LaserFeaturizeSettings
 CLASSES = ("nobody", "person")
 _NOBODY, _PERSON, _UNCLEAR = 0, 1, -1
 _FAR_M = 8
+_SURELY = np.array([0, 1], np.float32)
 # Fixed, so that a region means the same people to every model.
 _LEGS = SegmentSettings(jump_m=0.13, min_points=3, max_width_m=1)
 _PAIRS = PairSettings(stride_m=0.8, body_m=0.4)
@@ -32,7 +33,7 @@ def labelled(recording: ScanRecording) -> Iterator[tuple[Scan, list[Label]]]:
         if isinstance(labels, Region):
             legs = segment(scan, _LEGS).centres()
             legs = legs[labels.holds(legs)]
-            people = pair_legs(legs, np.tile(np.float32([0, 1]), (len(legs), 1)), _PAIRS, 0)
+            people = pair_legs(legs, np.tile(_SURELY, (len(legs), 1)), _PAIRS, 0)
             yield scan, [Label(person.x, person.y) for person in people]
         elif labels is not None:
             yield scan, labels
@@ -48,7 +49,8 @@ def _known(recording: ScanRecording) -> Iterator[tuple[Scan, list[Label] | Regio
 
 def featurize(path: Path, run: LaserSettings, settings: LaserFeaturizeSettings) -> Examples:
     """With the robot's own code. A person's targets are their middle, as seen from the segment."""
-    random, parts, before = np.random.default_rng(0), [], None
+    random, parts = np.random.default_rng(0), []
+    before: Scan | None = None
     for scan, labels in _known(ScanRecording(path)):
         for mirrored in range(1 + settings.mirror) if labels is not None else ():
             view, old = (_mirror(scan), before and _mirror(before)) if mirrored else (scan, before)
@@ -81,7 +83,7 @@ def _repeats(
     legs = centres[classes == _PERSON]
     lone = (np.abs(legs[:, None] - legs) < _PAIRS.stride_m).sum(axis=1) == 1
     repeats[classes == _PERSON] = np.where(lone, settings.lone_repeats, 1)
-    return repeats
+    return np.asarray(repeats)
 
 
 def _mirror(scan: Scan) -> Scan:
