@@ -32,14 +32,16 @@ def layer_extents(points: FloatsIn2, layer_of: IntsIn, layers: cython.int) -> "N
     result = np.zeros((layers, EXTENTS), np.float32)
     extents: Floats2 = result
     sums: Doubles2 = np.zeros((layers, 5))
-    x = y = 0.0
+    x: cython.double = 0
+    y: cython.double = 0
     for i in range(points.shape[0]):
         x, y = x + points[i, 0], y + points[i, 1]
     length: cython.double = max(hypot(x, y), 1e-9)
     x, y = x / length, y / length
     for i in range(points.shape[0]):
         layer: cython.int = max(0, min(layer_of[i], layers - 1))
-        along, across = x * points[i, 0] + y * points[i, 1], x * points[i, 1] - y * points[i, 0]
+        along: cython.double = x * points[i, 0] + y * points[i, 1]
+        across: cython.double = x * points[i, 1] - y * points[i, 0]
         sums[layer, 0] += 1
         sums[layer, 1] += along
         sums[layer, 2] += across

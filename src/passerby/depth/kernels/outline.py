@@ -15,6 +15,18 @@ def outline(
     """
     if points.shape[1] != 3:
         raise ValueError("points need three coordinates")
+    # Left to inference, sums become Python objects, and the loops ten times as slow.
+    count: cython.double
+    sum_x: cython.double
+    sum_y: cython.double
+    xx: cython.double
+    yy: cython.double
+    xy: cython.double
+    top: cython.double
+    dx: cython.double
+    dy: cython.double
+    ahead: cython.double
+    aside: cython.double
     count = sum_x = sum_y = xx = yy = xy = top = 0.0
     for i in range(points.shape[0]):
         dx, dy = points[i, 0] - x, points[i, 1] - y
@@ -27,7 +39,10 @@ def outline(
     spread: cython.double = yy - xx + (sum_x * sum_x - sum_y * sum_y) / count
     yaw: cython.double = atan2(2 * (sum_x * sum_y / count - xy), spread) / 2
     cosine, sine = cos(yaw), sin(yaw)
-    back, front, right, left = INFINITY, -INFINITY, INFINITY, -INFINITY
+    back: cython.double = INFINITY
+    front: cython.double = -INFINITY
+    right: cython.double = INFINITY
+    left: cython.double = -INFINITY
     for i in range(points.shape[0]):
         dx, dy = points[i, 0] - x, points[i, 1] - y
         if dx * dx + dy * dy <= radius * radius:

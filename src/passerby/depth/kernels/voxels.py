@@ -74,6 +74,19 @@ class VoxelGrid:
         turn = cython.declare(cython.float[9])
         for k in range(9):
             turn[k] = rotation[k // 3, k % 3]
+        with cython.nogil:  # so that another thread can decode the next frame
+            seen = self._read(depth, unit_m, turn, height_m)
+        return *self._drain(), seen / cython.cast(cython.double, rows * width)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _read(
+        self, depth: Depth, unit_m: cython.float, turn: cython.p_float, height_m: cython.float
+    ) -> cython.long:
+        """Add the image to the grid, and estimate how many of its pixels have a reading."""
+        rows: cython.int = depth.shape[0]
+        width: cython.int = depth.shape[1]
         seen: cython.long = 0
         first_row: cython.int
         first_column: cython.int
@@ -95,9 +108,10 @@ class VoxelGrid:
                             self._add(row, column, reading * unit_m, turn, height_m)
                         column += stride
                     row += stride
-        return *self._drain(), seen / cython.cast(cython.double, rows * width)
+        return seen
 
     @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def _find_furthest(
         self, depth: Depth, first_row: cython.int, last_row: cython.int
@@ -113,6 +127,7 @@ class VoxelGrid:
 
     @cython.cfunc
     @cython.inline
+    @cython.nogil
     @cython.exceptval(check=False)
     def _stride(self, first_column: cython.int, unit_m: cython.float) -> cython.int:
         furthest: cython.int = 0
@@ -127,6 +142,7 @@ class VoxelGrid:
 
     @cython.cfunc
     @cython.inline
+    @cython.nogil
     @cython.exceptval(check=False)
     def _add(
         self,
