@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support import example
 
 from passerby import Camera, Detector, Mount, PasserbyError
+from passerby.depth.view import Viewer
 from passerby.training.matching import match
 
 CAMERA = example().camera
@@ -32,6 +33,7 @@ def test_finds_the_examples_people_with_their_postures_and_heights(detect):
     assert np.median([abs(label.height - person.height) for label, person in pairs]) < 0.06
 
 
+@pytest.mark.bounds
 @pytest.mark.parametrize(
     "form",
     [
@@ -80,6 +82,7 @@ def test_threads_may_share_a_detector(detect):
         assert list(pool.map(detect, depths)) == list(map(detect, depths))
 
 
+@pytest.mark.bounds
 @given(
     seed=st.integers(0, 2**32 - 1),
     size=st.tuples(st.integers(1, 90), st.integers(1, 90)),
@@ -96,3 +99,25 @@ def test_any_camera_and_noise_give_well_formed_people(seed, size, focal, mount, 
     assert scores == sorted(scores, reverse=True)
     assert all(0 <= score <= 1 for score in scores)
     assert np.isfinite([[p.x, p.y, p.height, *p.box.size] for p in people]).all()
+
+
+@pytest.mark.parametrize(("nearest", "furthest"), [(0, 4000), (1000, 4000), (0, 65536)])
+def test_pure_noise_is_blind_and_not_a_view_of_nobody(detect, nearest, furthest):
+    people = detect(np.random.default_rng(0).integers(nearest, furthest, DEPTH.shape, np.uint16))
+    assert people.blind
+    assert people == []
+
+
+def test_people_are_still_found_beside_noise(detect):
+    noisy, middle = DEPTH.copy(), DEPTH.shape[1] // 2
+    noisy[:, middle:] = np.random.default_rng(0).integers(0, 20_000, noisy[:, middle:].shape)
+    on_the_left = [p for p in detect(DEPTH) if p.y > 0.5 and p.score > 0.9]
+    people = detect(noisy)
+    assert on_the_left
+    assert not people.blind
+    for person in on_the_left:
+        assert min(np.hypot(p.x - person.x, p.y - person.y) for p in people) < 0.2
+
+
+def test_a_working_cameras_image_is_left_as_it_is():
+    assert np.array_equal(Viewer(CAMERA)(DEPTH).depth, DEPTH)

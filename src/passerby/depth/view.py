@@ -6,10 +6,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from passerby.depth.kernels.speckle import despeckle, speckled_share
 from passerby.errors import PasserbyError
 from passerby.sensors.camera import Camera, Mount
 from passerby.sensors.units import MILLIMETRE, from_metres
 
+_FAULTY_FROM = 0.2  # of the image speckled, which no working camera comes near
 _rotation = lru_cache(maxsize=8)(Mount.rotation)
 
 
@@ -39,7 +41,15 @@ class Viewer:
         return View(depth, unit_m, _rotation(mount), mount.height_m)
 
     def checked(self, image: ArrayLike) -> tuple[NDArray[np.uint16], float]:
-        """The readings, and the metres in one step of them."""
+        """The readings, and the metres in one step of them.
+
+        Noise would make hundreds of candidates, and pass for a view of nobody. So of a noisy
+        image only the surfaces are kept, and one that has none is blind.
+        """
+        depth, unit_m = self._steps(image)
+        return despeckle(depth) if speckled_share(depth) > _FAULTY_FROM else depth, unit_m
+
+    def _steps(self, image: ArrayLike) -> tuple[NDArray[np.uint16], float]:
         depth, camera = np.asarray(image), self._camera
         if depth.ndim == 3 and depth.shape[2] == 1:
             depth = depth[..., 0]
