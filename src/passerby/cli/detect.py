@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
+from passerby.cli.ahead import read_ahead
 from passerby.cli.inputs import check_mount_applies, stated_mount, views
 from passerby.cli.messages import Messages, say
 from passerby.errors import PasserbyError
@@ -45,13 +47,14 @@ def run(
     perceive = Perceiver(model, min_score, track, None, stated_mount(mount, camera), laser_model)
     if source.kind != "scan":
         perceive.prime(views(source))
-    for reading in source:
-        percept = perceive(reading)
-        messages.about(percept)
-        messages.about_lasers(reading.lasers)
-        print(json.dumps(_line(percept)), flush=True)
-        if film:
-            film.add(percept)
+    with closing(read_ahead(source)) as readings:
+        for reading in readings:
+            percept = perceive(reading)
+            messages.about(percept)
+            messages.about_lasers(reading.lasers)
+            print(json.dumps(_line(percept)), flush=True)
+            if film:
+                film.add(percept)
     messages.finish(perceive.conclude())
     if film:
         say(f"Drew {film.save()} of {len(source)} frames in {picture}.")
