@@ -4,11 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from passerby.depth.candidates import Candidates
-from passerby.depth.screen import PatchCutter, screen_patches
+from passerby.depth.screen import HEIGHT, PatchCutter, screen_patches
 from passerby.depth.settings import ScreenSettings
 from passerby.depth.view import View
 from passerby.model import Model
 from passerby.sensors.camera import Camera
+
+_GLANCE_WIDTHS = range(HEIGHT + 1, 2**16)
 
 
 class Cascade:
@@ -27,7 +29,7 @@ class Cascade:
         return candidates[kept], glances
 
     def _net(self, patches: NDArray[np.uint8]) -> NDArray[np.float32]:
-        return self._model.run("glances", patches=patches)
+        return self._model.run("glances", _GLANCE_WIDTHS, patches=patches)
 
     def classify(
         self, descriptors: NDArray[np.float32], glances: NDArray[np.float32] | None

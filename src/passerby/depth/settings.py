@@ -16,8 +16,8 @@ class CandidateSettings(Settings):
     max_range_m: float = Field(gt=0, le=40)
     ground_band_m: float = Field(ge=0)
     ground_band_growth: float = Field(ge=0, le=0.1)
-    object_band_m: float
-    free_space_band_m: float
+    object_band_m: float = Field(ge=0.1)
+    free_space_band_m: float = Field(le=40)
     free_space_min_voxels: int = Field(ge=1, le=1000)
     free_space_gap_m: float = Field(ge=0, le=100)
     smoothing_cells: float = Field(ge=0.5, le=5)

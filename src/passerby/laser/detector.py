@@ -47,7 +47,7 @@ class LaserDetector:
             speeds, self._before = beam_speeds(scan, self._before), scan
         features = describe(segments, settings.features, speeds)
         lap("features")
-        answers = self._model.run("answers", features=features)
+        answers = self._model.run("answers", (2, 4), features=features)
         lap("classifier")
         people = pair_legs(segments.centres(), answers, settings.pairs, self.min_score)
         people.blind = len(segments.points) < _FEWEST_RETURNS

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from passerby.errors import PasserbyError
 from passerby.places.kernels.rays import cast, measure_clearance
 from passerby.places.labeller import PlaceLabeller
 from passerby.places.settings import BEAMS
@@ -41,6 +42,11 @@ def label_map(grid: Map, labeller: PlaceLabeller) -> NDArray[np.uint8]:
 def scan_map(grid: Map, labeller: PlaceLabeller) -> NDArray[np.uint8]:
     """What each cell's own scan says. Scans are cast on a coarse lattice, which is made finer only
     where its neighbours disagree."""
+    if unknown := sorted(set(labeller.names) - set(PLACES)):
+        raise PasserbyError(
+            f"the model knows {unknown[0]}, which a map has no index for. "
+            f"Give a model of {', '.join(PLACES)}."
+        )
     scan = MapScanner(grid, labeller.settings.max_range_m)
     indices = np.array([PLACES.index(name) + 1 for name in labeller.names], np.uint8)
     stride = 2 ** max(0, math.floor(math.log2(_COARSEST_M / grid.resolution_m)))

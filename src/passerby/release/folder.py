@@ -74,7 +74,9 @@ def write_release(path: Path, release: Release, attachments: Mapping[str, bytes]
 
 
 def open_release(path: Path) -> Release:
-    """Refuses one in which any byte has changed."""
+    """Refuses one in which any byte has changed. Nothing outside the folder is read."""
+    if link := next(filter(Path.is_symlink, sorted(path.glob("[!.]*"))), None):
+        raise PasserbyError(f"{link}: a link, and a release holds only files. Copy it with cp -rL.")
     for name in (CHECKSUMS, MANIFEST, IMAGE):
         if not (path / name).is_file():
             raise PasserbyError(
@@ -84,7 +86,7 @@ def open_release(path: Path) -> Release:
     manifest = read_yaml(path / MANIFEST, Manifest)
     try:
         image = Image.from_archive(path / IMAGE)
-    except (tarfile.TarError, KeyError, TypeError, ValueError):
+    except (tarfile.TarError, KeyError, TypeError, ValueError, RecursionError):  # links in a ring
         raise _changed(path / IMAGE, "is not an image's archive") from None
     if image.digest != manifest.image_digest:
         raise _changed(path / IMAGE, "is not the image that the manifest names")

@@ -25,7 +25,7 @@ class Image:
     @classmethod
     def from_archive(cls, path: Path) -> "Image":
         """Every version of `docker save` writes a manifest.json, whatever else it does."""
-        with tarfile.open(path) as archive, ThreadPoolExecutor() as threads:
+        with tarfile.open(path, "r:") as archive, ThreadPoolExecutor() as threads:
             (entry,) = json.loads(_read(archive, "manifest.json"))
             layers = threads.map(_compressed, (_read(archive, name) for name in entry["Layers"]))
             return cls(json.loads(_read(archive, entry["Config"])), tuple(layers))
