@@ -198,6 +198,12 @@ def test_a_crowd_keeps_its_ids():
     assert len({(t.id, round((t.x - 2) / 0.7)) for tracks in frames for t in tracks}) == 30
 
 
+def test_no_crowd_is_too_large_to_keep_its_ids():
+    crowd = [person(complex(k // 16, k % 16)) for k in range(256)]
+    frames = run(lambda _: crowd, 0.2)
+    assert {len(tracks) for tracks in frames} == {len(ids(frames))} == {256}
+
+
 @pytest.mark.parametrize("step_s", [0, 1e-6, 0.1])
 def test_memory_does_not_grow(step_s):
     rng, tracker, sizes = np.random.default_rng(0), Tracker(), []

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from passerby.depth.settings import DepthSettings
@@ -44,7 +45,7 @@ class Percept:
 
 
 class Perceiver:
-    """Serves one stream, on one thread. Bad readings give problems, never an exception.
+    """Serves one stream, and threads take turns. Bad readings give problems, never an exception.
 
     `model` is for depth, and `laser_model` for scans. `camera` replaces the frames' own, and
     `mount` any other. With `track`, people are `Track`s, and a reading's `lasers` add theirs.
@@ -69,12 +70,24 @@ class Perceiver:
         self._track = Tracker(self._depth_threshold) if track else None
         self._leading_laser: str | None = None  # its frame
         self._fuse: Fusion | None = None
+        self._turn = Lock()
 
     def prime(self, readings: Iterable[Frame | Cloud]) -> None:
         """Look ahead in a camera's recording, before going through it."""
-        self._examine.prime(readings)
+        with self._turn:
+            self._examine.prime(readings)
 
     def __call__(self, reading: Reading) -> Percept:
+        with self._turn:
+            return self._perceive(reading)
+
+    def conclude(self) -> tuple[Problem, ...]:
+        """The problems of the stream as a whole, once it has ended."""
+        with self._turn:
+            examine = self._examine if self._leading_laser is None else self._scanner.examine
+            return examine.conclude()
+
+    def _perceive(self, reading: Reading) -> Percept:
         self._lead_by(reading.placement.frame_id if isinstance(reading, Scan) else None)
         percept = self._in_scan(reading) if isinstance(reading, Scan) else self._in_depth(reading)
         if self._track is None:
@@ -85,10 +98,6 @@ class Perceiver:
             problems += of_lasers
         tracks = self._track(people, frame.stamp, _odometry(frame))
         return replace(percept, people=tracks, problems=problems)
-
-    def conclude(self) -> tuple[Problem, ...]:
-        """The problems of the stream as a whole, once it has ended."""
-        return (self._examine if self._leading_laser is None else self._scanner.examine).conclude()
 
     def _in_depth(self, reading: Frame | Cloud) -> Percept:
         found, people = self._examine(reading), People(blind=True)

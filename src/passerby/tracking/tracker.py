@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import count
+from threading import Lock
 
 from passerby.errors import PasserbyError
 from passerby.people import People, Person
@@ -20,32 +21,37 @@ _SLOW_STEP_S = 0.3  # frames further apart cannot vouch for each other
 _HINT_S = 0.5  # how long something unseen is kept, if it has never been reported
 _FOLLOW_S = 1.2  # after that, a person is lost, and comes back only through a new trail
 _MEMORY_S = 5.0
-_MOST_TRAILS = 200
+_MOST_UNSEEN = 200  # the longest unseen are forgotten first
 
 
 class Tracker:
-    """Follows the people of one stream. Call it for every frame, in order.
+    """Follows the people of one stream. Call it for every frame, in order. Threads take turns.
 
     `min_score` is the detector's usual threshold, where it has been told to go lower. People under
     it are hints, which need more evidence. By default, all who are given count as detected.
     """
 
     def __init__(self, min_score: float | None = None) -> None:
-        self._ids = count(1)
+        self._ids, self._turn = count(1), Lock()
         self.start_afresh(min_score)
 
     def start_afresh(self, min_score: float | None = None) -> None:
         """Forget everybody, as for another sensor. No id is given twice."""
         if min_score is not None and not 0 <= min_score <= 1:
             raise PasserbyError(f"the minimum score is {min_score}. Give one from 0 to 1.")
-        self._min_score, self._lowest_score = min_score, _USUAL_THRESHOLD
-        self._clock, self._ego = Clock(), EgoMotion()
-        self._trails: list[Trail] = []
+        with self._turn:
+            self._min_score, self._lowest_score = min_score, _USUAL_THRESHOLD
+            self._clock, self._ego = Clock(), EgoMotion()
+            self._trails: list[Trail] = []
 
     def __call__(
         self, people: Sequence[Person], stamp: float | None = None, odometry: Pose | None = None
     ) -> Tracks:
         """`stamp` is in seconds. `odometry` is the floor frame's pose at that time."""
+        with self._turn:
+            return self._step(people, stamp, odometry)
+
+    def _step(self, people: Sequence[Person], stamp: float | None, odometry: Pose | None) -> Tracks:
         blind = isinstance(people, People) and people.blind
         threshold = self._threshold(people)
         sightings = sight(people, threshold)
@@ -70,7 +76,8 @@ class Tracker:
 
     def _predict(self, step_s: float, move: Move) -> None:
         kept = [t for t in self._trails if t.unseen_s + step_s < (_MEMORY_S if t.id else _HINT_S)]
-        self._trails = sorted(kept, key=lambda trail: trail.unseen_s)[:_MOST_TRAILS]
+        room = sum(not trail.unseen_s for trail in kept) + _MOST_UNSEEN
+        self._trails = sorted(kept, key=lambda trail: trail.unseen_s)[:room]
         for trail in self._trails:
             trail.predict(step_s, move)
 
