@@ -1,7 +1,7 @@
 """A 2D laser, and its scans laid out round a whole turn."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -33,21 +33,27 @@ class Laser:
 
     def returns(self, ranges: ArrayLike) -> NDArray[np.float32]:
         """Anything outside the scanner's own limits is no return (REP 117), and becomes NaN."""
-        try:
-            with np.errstate(over="ignore"):
-                metres = np.asarray(ranges).astype(np.float32, casting="same_kind", copy=False)
-        except (TypeError, ValueError):
-            metres = np.empty((0, 0), np.float32)
-        if metres.ndim != 1:
-            raise PasserbyError("the ranges are not a row of numbers. Give one for each beam.")
+        metres = _row_of(ranges)
         furthest = self.range_max if self.range_max > 0 else math.inf
         returned = np.isfinite(metres) & (metres > 0) & (metres <= furthest)
         return np.where(returned & ~(metres < self.range_min), metres, np.float32("nan"))
 
 
-def as_scan(reading: Scan | ArrayLike, laser: Laser | None) -> Scan:
+def _row_of(ranges: ArrayLike) -> NDArray[np.float32]:
+    try:
+        with np.errstate(over="ignore"):
+            metres = np.asarray(ranges).astype(np.float32, casting="same_kind", copy=False)
+    except (TypeError, ValueError):
+        metres = np.empty((0, 0), np.float32)
+    if metres.ndim != 1:
+        raise PasserbyError("the ranges are not a row of numbers. Give one for each beam.")
+    return metres
+
+
+def as_scan(reading: Scan | ArrayLike, laser: Laser | None = None) -> Scan:
     if isinstance(reading, Scan):
-        return reading
+        ranges = _row_of(reading.ranges)
+        return reading if ranges is reading.ranges else replace(reading, ranges=ranges)
     if laser is None:
         raise PasserbyError("bare ranges have no angles. Give a Laser first, or pass a Scan.")
     return Scan(0, None, laser.returns(reading), laser.angle_min, laser.angle_increment)
