@@ -119,5 +119,9 @@ def test_people_are_still_found_beside_noise(detect):
         assert min(np.hypot(p.x - person.x, p.y - person.y) for p in people) < 0.2
 
 
+def test_a_lens_may_be_given_as_a_list(detect):
+    assert Detector(replace(CAMERA, distortion=list(CAMERA.distortion)))(DEPTH) == detect(DEPTH)
+
+
 def test_a_working_cameras_image_is_left_as_it_is():
     assert np.array_equal(Viewer(CAMERA)(DEPTH).depth, DEPTH)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -71,6 +72,7 @@ class Camera:
     mount: Mount | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "distortion", tuple(self.distortion))  # a list cannot be hashed
         if not (0 < self.width <= MAX_SIDE_PIXELS and 0 < self.height <= MAX_SIDE_PIXELS):
             raise PasserbyError(
                 f"the image size is {self.width}×{self.height}. "
@@ -135,6 +137,9 @@ class Camera:
 
     def rays(self) -> NDArray[np.float32]:
         """Each pixel's direction in the optical frame, with z = 1: shape (height, width, 3)."""
+        return _last_rays(self).copy() if any(self.distortion) else self._rays()
+
+    def _rays(self) -> NDArray[np.float32]:
         rays = np.ones((self.height, self.width, 3), np.float32)
         rays[..., 0] = (np.arange(self.width) - self.cx) / self.fx
         rays[..., 1] = (np.arange(self.height)[:, None] - self.cy) / self.fy
@@ -180,5 +185,8 @@ class Camera:
         settled = step < 1 / self.fx
         return np.where(settled, x, np.nan), np.where(settled, y, np.nan)
 
+
+# Undoing a lens takes as long as several frames, and the floor and the detector both need it.
+_last_rays = lru_cache(maxsize=1)(Camera._rays)
 
 KINECT2 = Camera(512, 424, 365.456, 365.456, 254.878, 205.395, (0.0905, -0.268, 0.0, 0.0, 0.095))

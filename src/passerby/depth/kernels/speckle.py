@@ -34,7 +34,8 @@ def speckled_share(depth: Depth) -> float:
             left: cython.ushort = depth[row, column]
             right: cython.ushort = depth[row, column + 1]
             speckled += 0 < left < 65535 and 0 < right < 65535 and not _agree(left, right)
-    return speckled / cython.cast(cython.double, SAMPLES * SAMPLES)
+    pairs: cython.double = SAMPLES * SAMPLES
+    return float(speckled / pairs)
 
 
 def despeckle(depth: Depth) -> "NDArray[np.uint16]":
