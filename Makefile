@@ -6,7 +6,7 @@ PUBLIC_BASE := $(shell sed -n 's/^ARG BASE_IMAGE=//p' Dockerfile)
 LOCAL_BASE := passerby-base:bookworm
 KERNELS := $(wildcard src/passerby/*/kernels/*.py src/passerby/*/kernels/*.pxd)
 
-.PHONY: repro study image test test-system test-programs test-image setup system-packages bundle lock
+.PHONY: repro study bench image test test-system test-programs test-image setup system-packages bundle lock
 
 repro: setup  ## Train, check and export the models, or only those in TASKS: depth, laser, places
 	$(VENV)/bin/python -m passerby.pipelines repro $(TASKS)
@@ -16,6 +16,9 @@ study: setup | $(if $(findstring depth,$(or $(TASKS),depth)),data/ungated/depth.
 
 data/ungated/depth.onnx: | setup
 	$(VENV)/bin/python -m passerby.pipelines repro depth
+
+bench: setup  ## Time each feature through each interface, or only the SECTIONS of docs/speed.md
+	@$(VENV)/bin/python -m benchmarks.suite $(SECTIONS)
 
 image:  ## Build passerby:latest. With no registry, on a base that is made here
 ifdef BASE_IMAGE
@@ -55,7 +58,7 @@ test-system: setup  ## The tests that need a browser, PCL, Docker or sshd
 test-programs:
 	@command -v chromium google-chrome >/dev/null || scripts/apt-install chromium
 	@docker compose version >/dev/null 2>&1 || command -v docker-compose >/dev/null || scripts/apt-install docker-compose
-	@scripts/apt-install docker-registry libpcl-dev openssh-client openssh-server shellcheck
+	@scripts/apt-install docker-registry iproute2 libpcl-dev openssh-client openssh-server shellcheck strace
 	@scripts/conda-install weed seaweedfs
 
 test-image:  # if it fails, the tests that need it say so, and the others still run

@@ -13,14 +13,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
 
-from passerby import Detector
+from passerby import Detector, Frame
 from passerby.recordings.opening import open_source
 from passerby.robot.bus import Bus, Delivery
 from passerby.ros.encoding import encode
@@ -39,7 +39,9 @@ class Robot:
     def __init__(self, bus, frames):
         self._bus, self._writers, self._frames = bus, {}, []
         for frame in frames:
-            messages = encode(replace(frame, odometry=Pose(0, 0, 0)), 1)
+            if isinstance(frame, Frame):
+                frame = replace(frame, odometry=Pose(0, 0, 0))
+            messages = encode(frame, 1)
             for topic, message in messages.items():
                 static = topic == "/tf_static"
                 if topic not in self._writers:
@@ -146,6 +148,25 @@ def memory(robot, node):
     return {"growth": sizes[-1] - sizes[0] <= GROWTH_MB}
 
 
+@contextmanager
+def started(frames):
+    """A robot, the node on a core of its own, and the seconds until that first answered."""
+    *others, core = cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, others or [core])
+    command = ["taskset", "-c", str(core), Path(sys.executable).with_name("passerby"), "run"]
+    with closing(Bus(ENVIRONMENT)) as bus, tempfile.TemporaryDirectory() as folder:
+        robot = Robot(bus, frames)
+        environment = {**os.environ, **ENVIRONMENT, "PASSERBY_HEARTBEAT": f"{folder}/heartbeat"}
+        start = time.monotonic()
+        with subprocess.Popen(command, env=environment) as node:
+            try:
+                robot.exchange(1 / 30)
+                yield robot, node, time.monotonic() - start
+            finally:
+                node.terminate()
+                os.sched_setaffinity(0, cores)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     example = Path(__file__).parents[1] / "examples/supermarket"
@@ -153,21 +174,9 @@ def main():
     parser.add_argument("--memory", action="store_true", help=f"over {FRAMES_FOR_MEMORY} frames")
     options = parser.parse_args()
     frames = list(islice(open_source(options.recording), 100))
-    *others, core = sorted(os.sched_getaffinity(0))
-    os.sched_setaffinity(0, others or [core])
-    command = ["taskset", "-c", str(core), Path(sys.executable).with_name("passerby"), "run"]
-    with closing(Bus(ENVIRONMENT)) as bus, tempfile.TemporaryDirectory() as folder:
-        robot = Robot(bus, frames)
-        environment = {**os.environ, **ENVIRONMENT, "PASSERBY_HEARTBEAT": f"{folder}/heartbeat"}
-        started = time.monotonic()
-        with subprocess.Popen(command, env=environment) as node:
-            try:
-                robot.exchange(1 / 30)
-                start_s = time.monotonic() - started
-                met = memory(robot, node) if options.memory else speed(robot, frames, start_s)
-                print(f"Memory: {(peak := memory_mb(node, 'VmHWM')):.0f} MB at most")
-            finally:
-                node.terminate()
+    with started(frames) as (robot, node, start_s):
+        met = memory(robot, node) if options.memory else speed(robot, frames, start_s)
+        print(f"Memory: {(peak := memory_mb(node, 'VmHWM')):.0f} MB at most")
     if missed := [name for name, ok in (met | {"memory": peak <= MEMORY_MB}).items() if not ok]:
         sys.exit(f"Missed: {', '.join(missed)}")
 

@@ -1,25 +1,17 @@
 """Places in real buildings. FOLDER holds a folder for each, with `places.png` and `split.yaml`.
 
-places.py halves FOLDER [NAME...]   trains on one half of each, and tests on the other
-places.py speed FOLDER              `passerby places` on the largest, and one scan
+places.py FOLDER [NAME...]   trains on one half of each, and tests on the other
 """
 
 import argparse
-import math
-import os
-import resource
-import subprocess
-import sys
 import tempfile
-import timeit
 from pathlib import Path
 
 import numpy as np
 
-from passerby import Laser, PlaceLabeller
+from passerby import PlaceLabeller
 from passerby.model import Metadata
-from passerby.places.survey import MapScanner, label_map
-from passerby.recordings.maps import read_map
+from passerby.places.survey import label_map
 from passerby.recordings.painting import open_painted
 from passerby.training import layout
 from passerby.training.dense import fit_dense
@@ -76,28 +68,10 @@ def halves(buildings, scratch):
                 report(building, f"{name}, {title}", labeller)
 
 
-def speed(buildings, scratch):
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    largest = max(buildings, key=lambda building: read_map(building).free.sum())
-    command = [Path(sys.executable).with_name("passerby"), "places", largest]
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([*command, "--output", scratch / "out.png"], check=True, stdout=sys.stderr)
-    seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    grid = read_map(largest)
-    print(f"{largest.name}, {grid.free.sum()} free cells: {seconds:.2f} s of CPU, with start-up")
-    cells = np.argwhere(grid.free)
-    ranges = MapScanner(grid, 30)(cells[[len(cells) // 2]])[0].repeat(2)
-    where = PlaceLabeller(Laser(0, math.tau / len(ranges)))
-    milliseconds = 1e3 * np.median(timeit.repeat(lambda: where(ranges), number=1, repeat=500))
-    print(f"One scan of {len(ranges)} beams: {milliseconds:.2f} ms")
-
-
 def main():
-    jobs = {"halves": halves, "speed": speed}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("job", choices=jobs)
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*")
     options = parser.parse_args()
@@ -105,7 +79,7 @@ def main():
     if not names:
         parser.error(f"{options.folder} holds no painted building")
     with tempfile.TemporaryDirectory() as scratch:
-        jobs[options.job]([options.folder / name for name in names], Path(scratch))
+        halves([options.folder / name for name in names], Path(scratch))
 
 
 if __name__ == "__main__":

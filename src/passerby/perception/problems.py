@@ -20,7 +20,8 @@ class Problem:
 
 BLIND = Problem(
     "blind",
-    "a frame has next to no readings. Check that the lens is clear and nothing is right before it.",
+    "a frame has next to no readings, or only noise. "
+    "Check that the lens is clear and nothing is right before it.",
     False,
 )
 NO_FRAMES = Problem(
@@ -36,6 +37,13 @@ NO_INTRINSICS = Problem(
     "the camera's intrinsics are unknown. Record or publish its CameraInfo, "
     "or give --camera with a YAML file or a preset such as kinect2.",
     True,
+)
+ROBOT_UNKNOWN = Problem(
+    "robot_unknown",
+    "the cloud is in a world frame, and TF does not say where the robot is in it, so positions are "
+    "from that frame's origin. Record or publish TF down to base_link, or use the camera's own "
+    "cloud.",
+    False,
 )
 FLOOR_NOT_FOUND = Problem(
     "no_floor",

@@ -4,8 +4,11 @@ mends what a crash left, runs DVC and prints the figures. `study [TASK...]` runs
 import argparse
 import errno
 import gc
+import json
+import resource
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -42,6 +45,7 @@ def _arguments() -> tuple[str, list[str]]:
 
 
 def main() -> int:
+    started = time.monotonic()
     stage, tasks = _arguments()
     try:  # libraries are imported from here on, so that a missing one is named
         from passerby.project.code import require_installed_code
@@ -54,7 +58,9 @@ def main() -> int:
             return _reproduce(tasks)
         if stage == "study":
             return _study(tasks or _STUDIED, parameters)
-        _run_stage(stage, tasks[0] if tasks else "depth", parameters)
+        task = tasks[0] if tasks else "depth"
+        _run_stage(stage, task, parameters)
+        _record_time(stage, task, time.monotonic() - started)
     except ModuleNotFoundError as error:
         message = (
             f"{sys.executable} lacks {error.name}, which training needs. Activate the project's "
@@ -86,6 +92,15 @@ def _run_stage(name: str, task: str, parameters: "Parameters") -> None:
         gc.freeze()
         gc.enable()
         run_flow(getattr(module, name), task, parameters)
+
+
+def _record_time(stage: str, task: str, seconds: float) -> None:
+    """For `make bench`. The memory is that of the stage's largest process."""
+    processes = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+    peak_mb = max(resource.getrusage(each).ru_maxrss for each in processes) * 1024 / 1e6
+    layout.STAGE_TIMES.mkdir(parents=True, exist_ok=True)
+    figures = json.dumps({"seconds": seconds, "peak_mb": peak_mb})
+    (layout.STAGE_TIMES / f"{task}-{stage}.json").write_text(figures)
 
 
 def _reproduce(tasks: Sequence[str]) -> int:

@@ -10,6 +10,7 @@ OWN_SPLIT_NAMES = ("train", "test")
 
 PARAMETERS = Path("params.yaml")
 OWN_RECORDINGS = Path("data/recordings")  # of every task
+STAGE_TIMES = Path(".prefect/times")  # no output of DVC's, since they differ from run to run
 
 # The file by which each task knows a recording for its own.
 MARKS = {"depth": "camera.yaml", "laser": "scans.mcap", "places": "map.yaml"}

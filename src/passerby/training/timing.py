@@ -22,7 +22,7 @@ def benchmark(model: Path, recordings: Sequence[Path], parameters: Parameters) -
     def time_one(path: Path, count: int) -> list[stopwatch.Times]:
         recording = open_recording(path)
         detect = Detector(recording.camera, model)
-        reference = _open3d_front_end(recording.camera, parameters.chosen.depth)
+        reference = open3d_front_end(recording.camera, parameters.chosen.depth)
         frames = [frame.depth for frame in islice(recording, count)]
         return stopwatch.best_of(settings.rounds, frames, partial(_time_once, detect, reference))
 
@@ -40,7 +40,7 @@ def _time_once(
     return times | {"open3d": stopwatch.time_laps(lambda _: reference(depth))["total"]}
 
 
-def _open3d_front_end(
+def open3d_front_end(
     camera: Camera, settings: DepthSettings
 ) -> Callable[[NDArray[np.uint16]], object]:
     """Voxels, normals and FPFH of the object band. It neither segments nor classifies."""
