@@ -1,14 +1,15 @@
 """Typed settings, and how they are read from YAML."""
 
-from collections.abc import Hashable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from passerby.errors import PasserbyError
+from passerby.errors import PasserbyError, accessing
+from passerby.typed_yaml import load_yaml
 
+MAX_YAML_BYTES = 2**20
 Schema = TypeVar("Schema", bound=BaseModel)
 
 
@@ -17,29 +18,45 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_case(cls, given: Any) -> Any:
+        """The keys, and the words that a field chooses from."""
+        if not isinstance(given, dict):
+            return given
+        values = {}
+        for key, value in given.items():
+            if field := cls.model_fields.get(name := str(key).lower()):
+                is_choice = isinstance(value, str) and _offers(field.annotation, value.lower())
+                values[name] = value.lower() if is_choice else value
+            else:
+                values[key] = value
+        return values
 
-class _UniqueKeyLoader(yaml.SafeLoader):
-    """PyYAML keeps the last of two equal keys, which would hide an edit to the first."""
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(
-                    None, None, f"{key.value} is given twice", key.start_mark
-                )
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
+def _offers(annotation: object, word: str) -> bool:
+    return annotation == word or any(_offers(part, word) for part in get_args(annotation))
+
+
+def with_slashes(path: Any) -> Any:
+    """Of a path that was typed on Windows."""
+    return path.replace("\\", "/") if isinstance(path, str) else path
 
 
 def read_yaml(path: Path, schema: type[Schema]) -> Schema:
+    with accessing(path), path.open("rb") as file:
+        data = file.read(MAX_YAML_BYTES + 1)
+    if len(data) > MAX_YAML_BYTES:
+        raise PasserbyError(
+            f"{path}: over the limit of {MAX_YAML_BYTES >> 20} MiB for YAML. "
+            "Check that it is the right file."
+        )
     try:
-        content = yaml.load(path.read_bytes(), _UniqueKeyLoader)
-    except OSError as error:
-        raise PasserbyError(f"{path}: {error.strerror}. Check the path.") from None
+        content = load_yaml(data)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise PasserbyError(f"{path}{line}: broken YAML, {error.problem}. Mend it.") from None
+        fix = error.note or "Mend it"
+        raise PasserbyError(f"{path}{line}: broken YAML, {error.problem}. {fix}.") from None
     except yaml.YAMLError:
         raise PasserbyError(f"{path}: not UTF-8 text. Save it as UTF-8 YAML.") from None
     if not isinstance(content, dict):

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 import yaml
 from numpy.typing import NDArray
 from PIL import Image
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
-from passerby.errors import PasserbyError
-from passerby.settings import Settings, read_yaml
+from passerby.errors import PasserbyError, accessing, explain
+from passerby.settings import Settings, read_yaml, with_slashes
 
 PLACES = ("room", "corridor", "doorway", "hallway")
 MAX_SIDE_CELLS = 10_000
@@ -26,18 +26,13 @@ _BAND_ROWS = 256
 class _MapFile(Settings):
     model_config = ConfigDict(extra="ignore")
 
-    image: str
+    image: Annotated[str, AfterValidator(with_slashes)]
     resolution: float = Field(ge=0.005, le=0.5)
     origin: tuple[float, float, float]
     negate: bool
     occupied_thresh: float = Field(ge=0, le=1)
     free_thresh: float = Field(ge=0, le=1)
     mode: Literal["trinary", "scale", "raw"] = "trinary"
-
-    @field_validator("mode", mode="before")
-    @classmethod
-    def _in_any_case(cls, mode: Any) -> Any:
-        return mode.lower() if isinstance(mode, str) else mode
 
     @model_validator(mode="after")
     def _thresholds_rise(self) -> Self:
@@ -72,7 +67,8 @@ class Map:
 
 def map_file(path: Path) -> Path:
     """A building's folder stands for its map."""
-    return path / "map.yaml" if path.is_dir() else path
+    with accessing(path):
+        return path / "map.yaml" if path.is_dir() else path
 
 
 def read_map(path: Path) -> Map:
@@ -156,11 +152,14 @@ def open_picture(path: Path) -> Iterator[Image.Image]:
             if max(image.size) > MAX_SIDE_CELLS:
                 raise PasserbyError(too_large)
             yield image
+    except MemoryError:
+        raise PasserbyError(f"{path}: damaged, or too large for the memory. Check it.") from None
     except Image.DecompressionBombError:
         raise PasserbyError(too_large) from None
-    except (OSError, SyntaxError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or "not a whole PNG, PGM or BMP"
-        raise PasserbyError(f"{path}: {cause}. Check the file.") from None
+    except (OSError, SyntaxError, ValueError, TypeError, OverflowError) as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise PasserbyError(explain(error, path)) from None
+        raise PasserbyError(f"{path}: not a whole PNG, PGM or BMP. Check the file.") from None
 
 
 def write_map(folder: Path, grid: Map) -> None:

@@ -31,11 +31,6 @@ class Region(Settings):
     people_inside: list[tuple[float, float]] | None = Field(None, min_length=3, max_length=1000)
     people: Literal["none"] | None = None
 
-    @field_validator("people", mode="before")
-    @classmethod
-    def _in_any_case(cls, word: Any) -> Any:
-        return word.lower() if isinstance(word, str) else word
-
     @field_validator("people_inside")
     @classmethod
     def _encloses_something(cls, corners: list[tuple[float, float]] | None) -> Any:

@@ -12,7 +12,7 @@ from passerby.ros.names import topic_names
 from passerby.sensors.camera import Camera, Mount
 from passerby.sensors.presets import find_camera, is_preset
 from passerby.sensors.units import MILLIMETRE
-from passerby.settings import Settings, parse, read_yaml
+from passerby.settings import Settings, parse, read_yaml, with_slashes
 
 MODEL_KEYS = ("model", "laser_model", "place_model")
 _TOPIC = Annotated[str, Field(pattern=r"^/?[A-Za-z_][A-Za-z0-9_/]*$", max_length=250)]
@@ -42,6 +42,8 @@ class NodeSettings(Settings):
     @classmethod
     def _as_on_the_command_line(cls, value: Any) -> Any:
         return topic_names(value) if isinstance(value, str) else value
+
+    _paths = field_validator("camera", *MODEL_KEYS, mode="before")(with_slashes)
 
     def stated_camera(self) -> Camera | None:
         if self.camera is None:

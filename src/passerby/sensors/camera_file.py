@@ -1,9 +1,9 @@
 """The schema of `camera.yaml`."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from passerby.settings import Settings, read_yaml
 
@@ -12,6 +12,16 @@ class _Matrix(Settings):
     rows: int | None = None
     cols: int | None = None
     data: list[float]
+
+    @model_validator(mode="after")
+    def _is_full(self) -> Self:
+        """Decimal commas make more numbers."""
+        if self.rows and self.cols and len(self.data) > self.rows * self.cols:
+            raise ValueError(
+                f"data has {len(self.data)} numbers for {self.rows}×{self.cols}, "
+                "so check rows and cols, and write decimals with a point"
+            )
+        return self
 
 
 class _CameraMatrix(_Matrix):
