@@ -5,11 +5,13 @@ import tempfile
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from passerby.errors import PasserbyError
 from passerby.recordings.bags import mcap, ros1, sqlite
-from passerby.recordings.bags.parts import find_parts
+from passerby.recordings.bags.chunked import ChunkedFile
+from passerby.recordings.bags.parts import find_parts, part_number, several_bags
 from passerby.recordings.bags.storage import (
     CUT_SHORT,
     ZSTD_MAGIC,
@@ -28,11 +30,12 @@ _FORMATS: dict[bytes, Callable[[Path], Storage]] = {
     sqlite.MAGIC: sqlite.SqliteFile,
 }
 _SPARE_DISK_BYTES = 2**28
+_SEAM_S = 2.0  # a recorder takes longer to stop and start than to change files
 
 
 class Bag:
     def __init__(self, path: Path) -> None:
-        parts, self._notes = find_parts(path)
+        parts, self._notes, by_name_alone = find_parts(path)
         self._files: dict[str, Storage] = {}
         for part in parts:
             try:
@@ -41,6 +44,8 @@ class Bag:
                 if not self._files and part == parts[-1]:
                     raise PasserbyError(f"{part}: {damage}.") from None
                 self._notes.append(f"{part.name} was left out: {damage}.")
+        if by_name_alone and not all(self._goes_on(*pair) for pair in pairwise(self._files)):
+            raise several_bags(path, self._files)
         self.counts = sum((file.counts for file in self._files.values()), Counter[Channel]())
         self.silent = {c for file in self._files.values() for c in file.counts} - set(self.counts)
 
@@ -52,6 +57,18 @@ class Bag:
     def records(self, channel: Channel) -> Iterator[Record]:
         for file in self._files.values():
             yield from file.records(channel)
+
+    def _goes_on(self, name: str, next_name: str) -> bool:
+        """Whether one file starts when the other ends. Only rosbag2 itself names SQLite files."""
+        early, late = self._files[name], self._files[next_name]
+        if not (isinstance(early, ChunkedFile) and isinstance(late, ChunkedFile)):
+            return True
+        first, last, following = early.times_at(0), early.times_at(-1), late.times_at(0)
+        if early.faults or late.faults or not (first and last and following):
+            return True  # the times at the seam may be among what is lost
+        end, missing = max(last), part_number(Path(next_name)) - part_number(Path(name)) - 1
+        slack = 2 * missing * (end - min(first) + _SEAM_S)
+        return min(following) - _SEAM_S - slack <= end <= max(following) + _SEAM_S
 
     def _open(self, path: Path) -> Storage:
         if _first_bytes(path).startswith(ZSTD_MAGIC):

@@ -2,12 +2,13 @@
 
 import struct
 import zlib
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 from passerby.recordings.bags.storage import (
     CUT_SHORT,
@@ -45,6 +46,7 @@ class Index:
 
 @dataclass
 class Chunk:
+    record_start: int
     start: int
     size: int
     compression: str
@@ -70,8 +72,10 @@ class ChunkedFile:
         self._path, self._start, self._parse = path, start, parse
         self._channels: dict[int, Channel] = {}
         self._recent: dict[int, bytes] = {}  # the channels are read side by side
+        self._firsts: dict[int, int] = {}  # where to start looking for each channel
         counts = self._count_by_index()
         if counts is None:
+            self._firsts.clear()
             counts = Counter(entry.id for entry, _ in self._entries(None))
         self.counts: Counter[Channel] = Counter()
         for number, channel in self._channels.items():
@@ -83,6 +87,17 @@ class ChunkedFile:
             if entry.id in wanted:
                 yield Record(channel, entry.received, stream.read(entry.size))
 
+    def times_at(self, end: Literal[0, -1]) -> list[float]:
+        """When the messages of the first or the last chunk were received."""
+        with self._path.open("rb") as file:
+            items = (item for item in self._outline(file) if isinstance(item, Chunk | Entry))
+            outermost: list[Item] = [*(deque(items, 1) if end else islice(items, 1))]
+            if outermost and isinstance(chunk := outermost[0], Chunk):
+                data = self._content(file, chunk)
+                outermost = list(self._items(BytesIO(data), len(data), chunk.torn))
+        self._recent.clear()
+        return [item.received for item in outermost if isinstance(item, Entry)]
+
     def _count_by_index(self) -> Counter[int] | None:
         counts: Counter[int] = Counter()
         closed, indexed = False, True
@@ -91,16 +106,20 @@ class ChunkedFile:
                 closed |= isinstance(item, Footer)
                 if isinstance(item, Entry):
                     counts[item.id] += 1
+                    self._firsts.setdefault(item.id, self._start)
                 elif isinstance(item, Chunk):
                     indexed &= item.index is not None
                     counts.update(item.index)
+                    for number in item.index or ():
+                        self._firsts.setdefault(number, item.record_start)
         if not closed and not self.faults:
             self.faults.add(CUT_SHORT)
         return counts if closed and indexed and counts.keys() <= self._channels.keys() else None
 
     def _entries(self, wanted: set[int] | None) -> Iterator[tuple[Entry, BinaryIO]]:
+        firsts = [self._firsts[number] for number in wanted or () if number in self._firsts]
         with self._path.open("rb") as file:
-            for item in self._outline(file):
+            for item in self._outline(file, min(firsts, default=0)):
                 if isinstance(item, Entry):
                     yield item, file
                 elif isinstance(item, Chunk) and (
@@ -113,10 +132,10 @@ class ChunkedFile:
                             yield part, inside
         self._recent.clear()  # or each file of a split bag would keep its own
 
-    def _outline(self, file: BinaryIO) -> Iterator[Item]:
+    def _outline(self, file: BinaryIO, start: int = 0) -> Iterator[Item]:
         """What lies outside the chunks, and each chunk with its index if that is surely whole."""
         end = file.seek(0, 2)
-        file.seek(self._start)
+        file.seek(max(start, self._start))
         chunk: Chunk | None = None
         index: Counter[int] = Counter()
         for item in self._items(file, end):

@@ -27,7 +27,7 @@ def open_mcap(path: Path) -> ChunkedFile:
 
 
 def _parse(type_names: dict[int, str], stream: BinaryIO, end: int) -> Iterator[Item]:
-    while stream.tell() < end:
+    while (record_start := stream.tell()) < end:
         operation, size = _read(stream, "<BQ")
         stop = stream.tell() + size
         if operation == _CHUNK:
@@ -37,7 +37,7 @@ def _parse(type_names: dict[int, str], stream: BinaryIO, end: int) -> Iterator[I
             torn = stop > end or stop < stream.tell()
             stop = end if torn else stop
             size = stop - stream.tell() if torn else min(size, stop - stream.tell())
-            yield Chunk(stream.tell(), size, compression, unpacked_size, crc, torn)
+            yield Chunk(record_start, stream.tell(), size, compression, unpacked_size, crc, torn)
         elif stop > end or operation == 0:  # a power loss can leave zeros at the end
             raise EOFError
         elif operation == _MESSAGE:
@@ -47,7 +47,7 @@ def _parse(type_names: dict[int, str], stream: BinaryIO, end: int) -> Iterator[I
             yield Entry(number, nanoseconds / 1e9, stop - stream.tell())
         elif operation == _MESSAGE_INDEX:
             number, size = _read(stream, "<HI")
-            if size:
+            if 0 < size <= stop - stream.tell():
                 yield Index(number, size // _INDEX_ENTRY_BYTES)
         elif operation == _SCHEMA:
             (number,) = _read(stream, "<H")

@@ -19,6 +19,7 @@ from passerby.recordings.bags.storage import Damage, channel_of, read_exactly
 
 MAGIC = b"#ROSBAG V2.0\n"
 _MESSAGE, _BAG_HEADER, _INDEX, _CHUNK, _CHUNK_INFO, _CONNECTION = range(2, 8)
+_INDEX_ENTRY_BYTES = 12
 
 
 def open_ros1(path: Path) -> ChunkedFile:
@@ -30,7 +31,7 @@ def open_ros1(path: Path) -> ChunkedFile:
 
 def _parse(stream: BinaryIO, end: int) -> Iterator[Item]:
     chunks_to_list = None
-    while stream.tell() < end:
+    while (record_start := stream.tell()) < end:
         if not (fields := _fields(_sized(stream))):
             raise EOFError  # a power loss can leave zeros at the end
         operation, size = _number(fields[b"op"]), _number(read_exactly(stream, 4))
@@ -40,14 +41,14 @@ def _parse(stream: BinaryIO, end: int) -> Iterator[Item]:
             # Until a chunk is finished its size stays 0. Unpacked, its records just follow.
             torn = start + size > end or (size == 0 and bool(compression))
             size = end - start if torn else size
-            yield Chunk(start, size, compression, _number(fields[b"size"]), torn=torn)
+            yield Chunk(record_start, start, size, compression, _number(fields[b"size"]), torn=torn)
         elif start + size > end:
             raise EOFError
         elif operation == _MESSAGE:
             seconds, nanoseconds = struct.unpack("<II", fields[b"time"])
             yield Entry(_number(fields[b"conn"]), seconds + nanoseconds / 1e9, size)
         elif operation == _INDEX:
-            yield Index(_number(fields[b"conn"]), _number(fields[b"count"]))
+            yield Index(_number(fields[b"conn"]), size // _INDEX_ENTRY_BYTES)
         elif operation == _CONNECTION:
             type_name = _fields(read_exactly(stream, size))[b"type"].decode()
             channel = channel_of(fields[b"topic"].decode(), type_name, "ros1")

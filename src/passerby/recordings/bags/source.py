@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from passerby.errors import PasserbyError
+from passerby.errors import PasserbyError, accessing
 from passerby.recordings.bags.bag import Bag, decode
 from passerby.recordings.bags.storage import Channel, Record
 from passerby.ros.assembler import Assembler
@@ -27,10 +27,8 @@ def open_bag(
     path: Path, topic: str | None = None, lasers: Sequence[str] | None = ()
 ) -> "BagSource":
     """With no `topic`, the only one that fits. `lasers` go with its readings; None is all."""
-    try:
+    with accessing(path):
         return BagSource(path, Bag(path), topic, lasers)
-    except OSError as error:
-        raise PasserbyError(f"{path}: {error.strerror}. Check the path.") from None
 
 
 class BagSource:

@@ -1,5 +1,6 @@
 """A ROS 2 bag's SQLite file."""
 
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
@@ -21,6 +22,12 @@ MAGIC = b"SQLite format 3\0"
 _ERRORS = (sqlite3.Error, UnicodeDecodeError)  # a complaint may quote the damaged bytes
 
 
+def _tables_only(*request: object) -> int:
+    """A view is a program of the file's own, and may never end."""
+    *_, view = request
+    return sqlite3.SQLITE_DENY if view else sqlite3.SQLITE_OK
+
+
 class SqliteFile:
     """Read by SQLite if it was closed and is sound, and else from its pages."""
 
@@ -34,7 +41,7 @@ class SqliteFile:
                 topics = list(self._query("id, name, type, serialization_format FROM topics"))
                 counts = Counter(topic for (topic,) in self._query("topic_id FROM messages"))
             except _ERRORS as error:
-                if "no such" in str(error):
+                if re.search("no such|prohibited|not authorized", str(error)):
                     raise Damage("it is a database, but not a ROS 2 bag") from None
                 self._give_up_on_sqlite()
         if self.faults:
@@ -72,6 +79,7 @@ class SqliteFile:
         address = f"{self._path.absolute().as_uri()}?immutable=1"
         with closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as database:
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_BYTES)
+            database.set_authorizer(_tables_only)
             database.text_factory = lambda text: text.decode(errors="replace")
             rows = database.execute(f"SELECT {selection}", values)
             yield from iter(rows.fetchone, None)

@@ -73,6 +73,8 @@ class Pages:
         return row_id, size, page[at : at + here], struct.unpack_from(">I", page, at + here)[0]
 
     def _whole(self, read: ReadPage, size: int, start: bytes, overflow: int) -> bytes:
+        if size > self._numbers.stop * self._size:  # its pages may go round in a ring
+            raise Damage
         payload = bytearray(start)
         while len(payload) < size:
             wanted = min(4 + size - len(payload), self._usable)

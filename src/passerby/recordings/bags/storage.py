@@ -1,6 +1,7 @@
 """What the three kinds of bag file have in common."""
 
 import bz2
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -20,6 +21,8 @@ MAX_BYTES = 512 * 2**20  # of a message, or of a chunk of them
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 CUT_SHORT = "is cut short, as by a power loss. What it holds was read."
 _PIECE_BYTES = 2**18
+_LONGEST_NAME = 1000
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Damage(Exception):
@@ -49,6 +52,10 @@ class Storage(Protocol):
 
 
 def channel_of(topic: str, type_name: str, serialization: str) -> Channel:
+    """Damaged names are shown to the user too, and must stay on one line."""
+    topic, type_name, serialization = (
+        _CONTROL.sub("?", name[:_LONGEST_NAME]) for name in (topic, type_name, serialization)
+    )
     if serialization not in ("cdr", "ros1"):
         return Channel(topic, f"{type_name} in {serialization}", False)
     package, name = type_name.partition("/")[0], type_name.rpartition("/")[2]
@@ -88,6 +95,10 @@ def check_size(size: int) -> None:
 
 def read_exactly(stream: BinaryIO, size: int) -> bytes:
     check_size(size)
+    if size > _PIECE_BYTES:  # `read` allocates what it is asked for, however little is there
+        start = stream.tell()
+        if stream.seek(0, 2) - stream.seek(start) < size:
+            raise EOFError
     if len(data := stream.read(size)) != size:
         raise EOFError
     return data
