@@ -22,6 +22,8 @@ def atomically(path: Path) -> Iterator[Path]:
     holder = path.with_name(f".{path.name}{_PARTIAL}")
     staging, replaced = holder / os.urandom(6).hex(), holder / "replaced"
     new, claim = staging / path.name, staging / f"{path.name}.claim"
+    if holder.is_symlink():  # it came with the folder, and what it leads to would be cleared out
+        holder.unlink()
     staging.mkdir(parents=True)
     try:
         claim.touch()
@@ -75,7 +77,7 @@ def write_text(path: Path, text: str) -> None:
 
 def copy_if_missing(original: Path, copy: Path) -> None:
     """A copy that is there already may have been edited since."""
-    if original.exists() and not copy.exists():
+    if original.is_file() and not copy.exists():
         with atomically(copy) as partial:
             shutil.copyfile(original, partial)
 

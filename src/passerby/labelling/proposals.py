@@ -16,7 +16,14 @@ from passerby.laser.detector import LaserDetector
 from passerby.model import Model
 from passerby.people import Person
 from passerby.recordings.folder import Recording
-from passerby.recordings.labels import POSTURES, Label, cells_of, columns_of, label_rows
+from passerby.recordings.labels import (
+    POSTURES,
+    Label,
+    cells_of,
+    columns_of,
+    frame_number,
+    label_rows,
+)
 from passerby.recordings.scans import ScanRecording
 
 _FILE = "proposed.csv"
@@ -115,7 +122,7 @@ def _read(recording: Path) -> list[dict[str, str]]:
 
 
 def _frame(row: Mapping[str, str]) -> int:
-    return int(float(row["frame"]))
+    return frame_number(row["frame"])
 
 
 def _write(recording: Path, rows: Iterable[Mapping[str, str]]) -> None:

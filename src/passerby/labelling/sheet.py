@@ -8,13 +8,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from passerby.errors import PasserbyError
+from passerby.errors import PasserbyError, accessing
 from passerby.files import write_text
 from passerby.recordings.labels import (
     POSTURES,
+    SEPARATORS,
     Label,
     columns_of,
     format_labels,
+    frame_number,
     label_rows,
     read_labels,
     required,
@@ -26,7 +28,8 @@ _BOM = "\ufeff"
 
 def read_checked(path: Path) -> dict[int, list[Label]]:
     """A table of labels that can all be drawn. A missing file has none."""
-    labels = read_labels(path) if path.exists() else {}
+    with accessing(path):
+        labels = read_labels(path) if path.exists() else {}
     has_bodies = "posture" in columns_of(path)
     for frame, people in labels.items():
         for person in people:
@@ -61,7 +64,7 @@ def update_labels(recording: Path, changes: Mapping[int, Sequence[Label]]) -> No
     sheet = _Sheet(path.read_bytes().decode(), columns_of(path))
     places: dict[int, list[tuple[int, Label | None]]] = {}
     for line, row in label_rows(path):
-        frame = int(float(row["frame"]))
+        frame = frame_number(row["frame"])
         person = None if says_nobody(row) else next(before[frame])
         places.setdefault(frame, []).append((line, person))
     for frame, people in changes.items():
@@ -76,7 +79,7 @@ class _Sheet:
         self._columns, needed = (*columns, "id"), {*required(columns)}
         self._mark = _BOM if text.startswith(_BOM) else ""
         self._ending = "\r\n" if "\r\n" in text else "\n"
-        for separator in ",;\t":
+        for separator in SEPARATORS:
             lines = io.StringIO(text.removeprefix(_BOM), newline=None)
             reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
             self._rows = {reader.line_num: row for row in reader}  # noqa: B035

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from passerby.errors import PasserbyError
+from passerby.errors import PasserbyError, accessing
+from passerby.files import write_text
 from passerby.labelling.map_importing import MAP, PROPOSAL
 from passerby.labelling.origin import check_finished
 from passerby.recordings.folder import Recording
@@ -42,10 +43,8 @@ def open_for_labels(path: Path) -> AnyRecording:
 @contextmanager
 def alone_in(recording: Path) -> Iterator[None]:
     """Two commands at once would lose each other's labels. The lock ends with its process."""
-    try:
+    with accessing(recording):
         handle = os.open(recording, os.O_RDONLY)
-    except OSError as error:
-        raise PasserbyError(f"{recording}: {error.strerror}. Check the path.") from None
     try:
         try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -82,7 +81,7 @@ def claim(folder: Path, recording: Path) -> None:
         raise PasserbyError(f"{folder}: holds other files. Give a new --folder.")
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _MARK).touch()
-    (folder / ".gitignore").write_text("*\n")
+    write_text(folder / ".gitignore", "*\n")
 
 
 def is_claimed(folder: Path) -> bool:

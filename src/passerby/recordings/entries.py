@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from passerby.recordings.folder import by_frame_number, read_moments
+from passerby.recordings.folder import by_frame_number, files_in, read_moments
 from passerby.sensors.pose import Pose
 
 CLOUD_SUFFIXES = (".pcd", ".ply")
@@ -25,7 +25,7 @@ class Entry(NamedTuple):
 
 def frame_files(folder: Path) -> tuple[list[Path], list[str]]:
     """The files of the commonest kind, and a note if others were left out."""
-    files = [file for file in folder.glob("[!.]*") if file.suffix.lower() in SUFFIXES]
+    files = files_in(folder, SUFFIXES)
     named_depth = [file for file in files if "depth" in file.stem.lower()]
     kinds = defaultdict(list)
     # Such as frame-0.depth.png among colour images, but not one depth_plot.png among many frames.

@@ -1,6 +1,7 @@
 """A recording as a folder: `depth/*.png`, `camera.yaml`, `labels.csv` and `frames.csv`."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,16 +9,17 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from passerby.errors import PasserbyError
+from passerby.errors import PasserbyError, accessing
 from passerby.files import atomically
 from passerby.recordings.image import read_depth, write_depth
-from passerby.recordings.labels import Label, format_labels, read_labels, read_rows
+from passerby.recordings.labels import Label, format_labels, frame_number, read_labels, read_rows
 from passerby.sensors.camera import Camera
 from passerby.sensors.pose import Pose
 from passerby.sensors.readings import Frame
 
 Moment = tuple[float | None, Pose | None]  # a frame's stamp and odometry
 _POSE = ("x", "y", "yaw_deg")
+_ROUNDED_EPOCH = re.compile(r"1(\.\d{1,5})?e\+(09|12|15|18)")  # as a spreadsheet shows Unix time
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,19 @@ class Recording:
 
 
 def open_folder(path: Path, camera: Camera) -> Recording:
-    images = by_frame_number((path / "depth").glob("[!.]*.[pP][nN][gG]"))
+    images = by_frame_number(files_in(path / "depth", [".png"]))
     if not images:
         raise PasserbyError(
             f"{path / 'depth'}: no depth images. A recording has depth/000000.png and on."
         )
     return Recording(path, camera, images, read_moments(path))
+
+
+def files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
+    """Not by `glob`, to which a folder that may not be read looks empty."""
+    with accessing(folder):
+        files = list(folder.iterdir()) if folder.is_dir() else []
+    return [file for file in files if file.suffix.lower() in suffixes and file.name[0] != "."]
 
 
 def by_frame_number(files: Iterable[Path]) -> dict[int, Path]:
@@ -73,24 +82,37 @@ def read_moments(folder: Path) -> dict[int, Moment]:
     """From `frames.csv`, which is optional. A blank cell is unknown."""
     path = folder / "frames.csv"
     moments: dict[int, Moment] = {}
-    for line, row in read_rows(path, ("frame", "stamp"), _POSE) if path.exists() else ():
+    with accessing(path):
+        rows = read_rows(path, ("frame", "stamp"), _POSE) if path.exists() else ()
+    for line, row in rows:
         try:
             stamp, *pose = (float(row[column] or "nan") for column in ("stamp", *_POSE))
-            number = int(float(row["frame"]))
+            number = frame_number(row["frame"])
         except (ValueError, OverflowError) as error:
             raise PasserbyError(
                 f"{path}, row {line}: {error}. Give the frame's number, its time in seconds, "
                 "and metres and degrees."
             ) from None
+        if _ROUNDED_EPOCH.fullmatch(row["stamp"]):
+            raise PasserbyError(
+                f"{path}, row {line}: a spreadsheet has rounded the stamp to {row['stamp']}. "
+                "Restore the file, and save that column with all its digits."
+            )
         known = list(map(math.isfinite, pose))
         if any(known) and not all(known):
             raise PasserbyError(f"{path}, row {line}: half a pose. Give x, y and yaw_deg, or none.")
-        moment = stamp if math.isfinite(stamp) else None, Pose(*pose) if all(known) else None
+        moment = _in_seconds(stamp), Pose(*pose) if all(known) else None
         if moments.setdefault(number, moment) != moment:
             raise PasserbyError(
                 f"{path}, row {line}: frame {number} again. Remove one of its rows."
             )
     return moments
+
+
+def _in_seconds(stamp: float) -> float | None:
+    """Unix time is known by its size, also in milli-, micro- or nanoseconds."""
+    seconds = (stamp / parts for parts in (1e3, 1e6, 1e9) if 1e9 <= stamp / parts < 2e9)
+    return next(seconds, stamp) if math.isfinite(stamp) else None
 
 
 def write_recording(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFile, UnidentifiedImageError
 
-from passerby.errors import PasserbyError
+from passerby.errors import PasserbyError, explain
 from passerby.sensors.camera import MAX_SIDE_PIXELS, Camera
 
 _SAVE_RAW = "Save the camera's raw depth as a 16-bit greyscale PNG."
@@ -29,11 +29,13 @@ def read_image(path: Path) -> NDArray[Any]:
             return np.asarray(image)
     except UnidentifiedImageError:
         raise PasserbyError(f"{path}: not a PNG, PGM or TIFF of depth. {_SAVE_RAW}") from None
+    except MemoryError:  # Pillow asks for as much as a PNG's chunk claims to hold
+        raise PasserbyError(f"{path}: damaged, or memory is short. Copy it again.") from None
     except Image.DecompressionBombError:
         raise _too_large(path) from None
-    except (OSError, SyntaxError, ValueError, TypeError) as error:
+    except (OSError, SyntaxError, ValueError, TypeError, OverflowError) as error:
         if isinstance(error, OSError) and error.strerror:
-            raise PasserbyError(f"{path}: {error.strerror}. Check the path.") from None
+            raise PasserbyError(explain(error, path)) from None
         raise PasserbyError(f"{path}: damaged ({error}). Copy or record it again.") from None
 
 

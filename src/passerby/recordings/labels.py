@@ -4,10 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import TextIO
+from unicodedata import normalize
 
-from passerby.errors import PasserbyError
+from passerby.errors import PasserbyError, accessing
 
 COLUMNS = ("frame", "x", "y", "height", "posture", "occlusion")
 LASER_COLUMNS = ("frame", "x", "y", "ignore")
@@ -16,8 +20,13 @@ POSTURES = ("standing", "squatting", "other")
 IGNORED_OCCLUSION = 0.9
 _FLAGS = dict.fromkeys(("", "0", "false", "no", "n"), False)
 _FLAGS |= dict.fromkeys(("1", "true", "yes", "y", "x"), True)
-_SEPARATORS = ",;\t"
-_DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
+SEPARATORS = ",;\t|"
+MAX_TABLE_BYTES = 2**27
+_MAX_TITLE_ROWS = 1000
+_PLAIN_SIGNS = str.maketrans(",\N{MINUS SIGN}\N{EN DASH}", ".--")
+_NUMBER = re.compile(r"[+-]?(\d+|\d*\.\d+)(e[+-]?\d+)?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_SWALLOWED_ROW = re.compile(rf"\n\d+([{SEPARATORS}][^{SEPARATORS}\n]*){{2}}")
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ def read_labels(path: Path) -> dict[int, list[Label]]:
     labels: dict[int, list[Label]] = {}
     for line, row in label_rows(path, ("id", "ignored")):
         try:
-            people = labels.setdefault(int(float(row["frame"])), [])
+            people = labels.setdefault(frame_number(row["frame"]), [])
             ignore = _is_ignored(row, f"{path}, row {line}")
             if not says_nobody(row):
                 people.append(_label(row, ignore))
@@ -95,50 +104,87 @@ def _label(row: Mapping[str, str], ignore: bool) -> Label:
     return Label(x, y, float(row["height"]), row["posture"], occlusion, identity)
 
 
+def frame_number(cell: str) -> int:
+    if not (number := float(cell)).is_integer():
+        raise ValueError(f"frame {cell} is not whole")
+    return int(number)
+
+
+@contextmanager
+def open_table(path: Path) -> Iterator[TextIO]:
+    try:
+        with accessing(path), path.open(encoding="utf-8-sig") as file:
+            if not path.is_file() or path.stat().st_size > MAX_TABLE_BYTES:
+                raise PasserbyError(
+                    f"{path}: not a table within the limit of {MAX_TABLE_BYTES >> 20} MiB. "
+                    "Divide the recording."
+                )
+            yield file
+    except UnicodeDecodeError:
+        raise PasserbyError(f"{path}: not UTF-8 text. Save it in UTF-8.") from None
+    except csv.Error as error:
+        raise PasserbyError(f"{path}: not a CSV table ({error}). Save it as CSV.") from None
+
+
 def read_rows(
     path: Path, columns: Sequence[str], optional: Sequence[str] = ()
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and tidied cells, however a spreadsheet has saved the table."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise PasserbyError(f"{path}: {error.strerror}. Restore the file.") from None
-    except UnicodeDecodeError:
-        raise PasserbyError(f"{path}: not UTF-8 text. Save it as CSV in UTF-8.") from None
-    try:
-        header, rows = _find_table(path, text, columns)
-    except csv.Error as error:
-        raise PasserbyError(f"{path}: not a CSV table ({error}). Save it as CSV.") from None
-    named = max(index for index, name in enumerate(header) if name) + 1
-    for line, cells in rows:
-        if any(cells[named:]):
-            raise PasserbyError(
-                f"{path}, row {line}: more cells than the header has. "
-                "Write decimals with a point, or separate the cells with semicolons."
-            )
-        if any(cells) and cells != header:
-            row = dict(zip(header, cells, strict=False))
-            yield (
-                line,
-                {name: _with_decimal_point(row.get(name, "")) for name in (*columns, *optional)},
-            )
+    with open_table(path) as file:
+        header, rows = _find_table(path, file, columns)
+        named = max(index for index, name in enumerate(header) if name) + 1
+        if twice := [name for name in optional if header.count(name) > 1]:
+            raise PasserbyError(f"{path}: two columns are named {twice[0]}. Rename one.")
+        places = {name: header.index(name) for name in (*columns, *optional) if name in header}
+        blank = dict.fromkeys((*columns, *optional), "")
+        for line, cells in rows:
+            is_header = cells and _name(cells[0]) == header[0] and [*map(_name, cells)] == header
+            if any(cells) and not is_header:
+                row = blank | {n: _plain(cells[at]) for n, at in places.items() if at < len(cells)}
+                if doubt := _doubt(cells, named, row.get("frame", "")):
+                    raise PasserbyError(f"{path}, row {line}: {doubt}.")
+                yield line, row
+
+
+def _doubt(cells: Sequence[str], named: int, frame: str) -> str | None:
+    """What would be misread without a word, and its fix."""
+    if any(cells[named:]):
+        return (
+            "more cells than the header has. "
+            "Write decimals with a point, or separate the cells with semicolons"
+        )
+    if _SWALLOWED_ROW.search("".join(cells)):
+        return 'an open quotation mark has taken in the rows up to here. Close or remove the "'
+    if _THOUSANDS.fullmatch(frame):
+        return f"frame {frame} may be in thousands. Write frame numbers with digits alone"
+    return None
 
 
 def _find_table(
-    path: Path, text: str, columns: Sequence[str]
-) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    path: Path, file: TextIO, columns: Sequence[str]
+) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
     """The header tells the separator, and where a title above it ends."""
-    for separator in _SEPARATORS:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    for separator in SEPARATORS:
+        file.seek(0)
+        reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
         rows = ((reader.line_num, [cell.strip().lower() for cell in row]) for row in reader)
-        for _, header in rows:
+        for _, cells in islice(rows, _MAX_TITLE_ROWS):
+            header = list(map(_name, cells))
             if all(header.count(column) == 1 for column in columns):
-                return header, list(rows)
+                return header, rows
     raise PasserbyError(f"{path}: no header row. It must name {','.join(columns)}, each once.")
 
 
-def _with_decimal_point(cell: str) -> str:
-    return cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell
+def _name(cell: str) -> str:
+    return cell.replace(" ", "_")
+
+
+def _plain(cell: str) -> str:
+    """A number as Python reads it. Any other cell stays as it is."""
+    if cell.isascii() and "," not in cell:
+        return cell
+    number = normalize("NFKC", cell).translate(_PLAIN_SIGNS)
+    return number if _NUMBER.fullmatch(number) else cell
 
 
 def format_labels(labels: Mapping[int, Sequence[Label]], columns: Sequence[str] = COLUMNS) -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
+from warnings import catch_warnings
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,8 @@ _SAVE = "Save (height, width) or (frames, height, width), as uint16 or floats, w
 def map_stack(path: Path) -> NDArray[Any]:
     """Shaped (frames, height, width). Mapping reads nothing yet, and cannot unpickle."""
     try:
-        array = np.lib.format.open_memmap(path, mode="r")
+        with catch_warnings(action="ignore"):  # the header is parsed as a Python literal
+            array = np.lib.format.open_memmap(path, mode="r")
     except (ValueError, SyntaxError, TokenError, OverflowError, TypeError) as error:
         raise PasserbyError(f"{path}: not a whole array of numbers ({error}). {_SAVE}") from None
     stack = array[..., 0] if array.ndim > 2 and array.shape[-1] == 1 else array

@@ -5,7 +5,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from passerby.errors import PasserbyError
+from passerby.errors import PasserbyError, accessing
 from passerby.recordings import tum
 from passerby.recordings.carmen import CarmenLog
 from passerby.recordings.entries import SUFFIXES, Entry, frame_files, list_entries, one_entry
@@ -39,7 +39,8 @@ def open_source(
     path = Path(path)
     _check_exists(path)
     stated = None if camera is None else find_camera(camera)
-    source = _open(path, topic, lasers)
+    with accessing(path):
+        source = _open(path, topic, lasers)
     if lasers and isinstance(source, Series | CarmenLog):
         raise PasserbyError(f"{path}: not a bag, so it has no other lasers. Leave out --lasers.")
     if isinstance(source, Series):
@@ -73,8 +74,9 @@ def holds_frames(path: Path, file: Path) -> bool:
 
 
 def _check_exists(path: Path) -> None:
-    if not path.exists():
-        raise PasserbyError(f"{path}: no such file or folder. Check the path.")
+    with accessing(path):
+        if not path.exists():
+            raise PasserbyError(f"{path}: no such file or folder. Check the path.")
     if not (path.is_file() or path.is_dir()):
         raise PasserbyError(f"{path}: a pipe or a device. Save it to a file, and give that.")
 

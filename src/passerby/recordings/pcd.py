@@ -11,6 +11,7 @@ from pypcd4 import MetaData, PointCloud
 from passerby.recordings.clouds import check_size, header_lines, reading, xyz
 
 _MAX_VALUES_A_POINT = 4096
+_HEADER_LINES = 10  # the library reads no more, and so would miss what is checked here
 
 
 def read_pcd(path: Path) -> NDArray[np.float32]:
@@ -18,7 +19,7 @@ def read_pcd(path: Path) -> NDArray[np.float32]:
     with reading(path, "PCD 0.7"), path.open("rb") as file:
         header = _checked_header(path, file)
         if header.data.value == "ascii":  # pypcd4 takes a space at a line's end for a column
-            fields = np.loadtxt(file, header.build_dtype(), ndmin=1)
+            fields = np.loadtxt(file, header.build_dtype(), ndmin=1, max_rows=header.points + 1)
         else:
             file.seek(0)
             fields = PointCloud.from_fileobj(file).pc_data
@@ -29,11 +30,17 @@ def read_pcd(path: Path) -> NDArray[np.float32]:
 
 def _checked_header(path: Path, file: BinaryIO) -> Any:
     """The library allocates whatever a header claims."""
-    header = MetaData.parse_header(header_lines(file, "DATA"))
+    lines = header_lines(file, "DATA")
+    if sum(line[:1] not in ("", "#") for line in lines) > _HEADER_LINES:
+        raise ValueError(f"its header has over {_HEADER_LINES} lines")
+    header = MetaData.parse_header(lines)
     if sum(header.count) > _MAX_VALUES_A_POINT:
         raise ValueError(f"a point has over {_MAX_VALUES_A_POINT} values")
     sizes = [header.points * header.build_dtype().itemsize]
     if header.points and "compressed" in header.data.value:
         sizes += struct.unpack("<II", file.read(8))
     check_size(path, header.points, max(sizes))
+    stored = sizes[1] if len(sizes) > 1 else sizes[0]
+    if header.data.value != "ascii" and stored > path.stat().st_size:
+        raise ValueError(f"some of its {header.points} points are not there")
     return header

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from passerby.errors import PasserbyError
+from passerby.errors import PasserbyError, accessing
 from passerby.sensors.camera import Camera
 from passerby.sensors.readings import Cloud, Frame, Kind, Reading, Source
 from passerby.sensors.units import MILLIMETRE, to_millimetres
@@ -49,7 +49,7 @@ class Restated:
         return len(self.source)
 
     def __iter__(self) -> Iterator[Reading]:
-        for reading in self.source:
+        for reading in self._readings():
             if isinstance(reading, Frame):
                 frame = self._in_unit(self._with_camera(reading))
                 yield _flipped(frame) if self.mirrored else frame
@@ -57,6 +57,10 @@ class Restated:
                 yield replace(reading, points=reading.points * np.float32(self.float_unit_m))
             else:
                 yield reading
+
+    def _readings(self) -> Iterator[Reading]:
+        with accessing(self.path):
+            yield from self.source
 
     def _with_camera(self, frame: Frame) -> Frame:
         if self.camera is None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from passerby.errors import PasserbyError
 from passerby.recordings.entries import Entry
+from passerby.recordings.labels import open_table
 
 INDEX = "depth.txt"
 
@@ -12,10 +13,8 @@ INDEX = "depth.txt"
 def read_index(folder: Path) -> list[Entry]:
     path = folder / INDEX
     entries: list[Entry] = []
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise PasserbyError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
+    with open_table(path) as file:
+        lines = file.readlines()
     for row, line in enumerate(map(str.strip, lines), 1):
         if not line or line.startswith("#"):
             continue

@@ -25,6 +25,7 @@ from passerby.training.parameters import OwnSettings
 
 _COLUMNS = ("recording", "split", "day", "first_image")
 _NAME = re.compile(r"\w[\w .+-]*")  # never a formula to a spreadsheet
+_REWRITTEN_DAY = re.compile(r"(?!\d{4}-\d\d-\d\d$)(\d{5}|\w+[./ -]+\w+[./, -]+\d+)")
 _EARLIEST_STAMP = 1e9  # a clock that counts from boot tells no day
 _LATEST_STAMP = 1e10
 
@@ -130,6 +131,11 @@ def _of_its_day(entry: Entry, others: Sequence[Entry], files: Layout) -> str | N
         raise PasserbyError(
             f"{layout.OWN_RECORDINGS / entry.recording}: no stamp in {stamps} tells its day. "
             f"Give it a row in {files.own_splits}, or set own.split_by to recording."
+        )
+    if odd := [other for other in others if _REWRITTEN_DAY.fullmatch(other.day)]:
+        raise PasserbyError(
+            f"{files.own_splits}: the day of {odd[0].recording} is {odd[0].day}, as a spreadsheet "
+            "rewrites it. Write it like 2024-06-21."
         )
     taken = {other.split for other in others if other.day == entry.day}
     return next((split for split in ("test", "train") if split in taken), None)
