@@ -149,7 +149,7 @@ def test_memory_does_not_grow_with_the_number_of_files(tmp_path):
     for count in (2, 2, 8):
         for part in range(count):
             if not (tmp_path / f"run_{part}.bag").exists():
-                write_bag(tmp_path / f"run_{part}", frames(20, shape=(120, 160)), "ros1-lz4")
+                write_bag(tmp_path / f"run_{part}", frames(20, 20 * part, (120, 160)), "ros1-lz4")
         tracemalloc.start()
         assert sum(1 for _ in open_bag(tmp_path)) == 20 * count
         peaks.append(tracemalloc.get_traced_memory()[1])
@@ -209,6 +209,25 @@ def test_a_cloud_in_a_world_frame_is_seen_from_the_robot(frame, point, tmp_path)
     assert np.allclose(seen.points, (3, 0, 1), atol=1e-4)
     assert np.allclose(seen.placement.to_frame @ (3, 0, 1, 1), (*point, 1))
     assert np.allclose(seen.placement.to_odometry @ (3, 0, 1, 1), (50, 33, 1, 1))
+
+
+@pytest.mark.parametrize("storage", ["ros1", "mcap-zstd", "mcap-unchunked"])
+@pytest.mark.parametrize(
+    ("second", "first_frame"),
+    [("run_2", 600), ("run_2", 0), ("run_3", 6000), ("walk_2", 50)],
+    ids=["later", "simulated time", "much later", "another name"],
+)
+def test_numbered_recordings_are_not_one_split_bag(storage, second, first_frame, tmp_path):
+    write_bag(tmp_path / "run_1", frames(50), storage)
+    write_bag(tmp_path / second, frames(2, first_frame), storage)
+    with pytest.raises(PasserbyError, match=f"several bags.*run_1.*{second}"):
+        open_bag(tmp_path)
+
+
+def test_parts_may_be_named_by_their_times(tmp_path):
+    write_bag(tmp_path / "run_2024-06-21-10-00-00_7", frames(50), "ros1")
+    write_bag(tmp_path / "run_2024-06-21-10-00-05_8", frames(2, 50), "ros1")
+    assert values(open_bag(tmp_path)) == list(range(52))
 
 
 def test_a_folder_of_separate_bags_lists_them(tmp_path):
@@ -272,3 +291,13 @@ def test_a_bag_of_the_example_gives_its_people(storage, tmp_path, capsys):
 def test_a_bag_of_a_real_recording_gives_its_people(real_data, tmp_path, capsys):
     folder = real_data / "depth/ist-lab2-door"
     assert_same_people(write_bag(tmp_path / "bag", robot_messages(folder)), folder, capsys)
+
+
+@pytest.mark.parametrize(("frame", "with_tf"), [("odom", False), ("odom", True), ("lens", False)])
+def test_a_cloud_in_a_world_frame_says_when_the_robot_is_unknown(frame, with_tf, tmp_path, capsys):
+    wall = np.zeros((1, 120 * 90), [(axis, "f4") for axis in "xyz"])
+    wall["x"], wall["y"], wall["z"] = 3, *np.mgrid[-1:1:120j, 0:1.5:90j].reshape(2, -1)
+    messages = [*drive(1 if with_tf else -1), ("/points", START, cloud(wall, frame=frame))]
+    assert main(["detect", str(write_bag(tmp_path / "bag", messages)), "--mount", "1,0,0"]) == 0
+    is_said = "from that frame's origin" in capsys.readouterr().err
+    assert is_said == (frame == "odom" and not with_tf)
