@@ -10,6 +10,8 @@ CHECK_BOUNDS = os.environ.get("PASSERBY_CHECK_BOUNDS") == "1"
 
 # No -march, so that a wheel runs on any CPU; no -ffast-math, since the kernels rely on NaN.
 FLAGS = ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
+if CHECK_BOUNDS:  # the sanitizer sees raw pointers, which Cython's own checks do not
+    FLAGS += ["-O0", "-fsanitize=address"]
 
 kernels = [
     Extension(".".join(path.with_suffix("").parts[1:]), [str(path)], extra_compile_args=FLAGS)

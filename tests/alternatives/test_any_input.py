@@ -18,6 +18,7 @@ CAMERA = example().camera
 WIDTHS = {"shot": 5 * 352, "vfh": 5 * 263, "iron": 5 * 18, "template": 3 * 14 * 14}
 
 
+@pytest.mark.bounds
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("kind", WIDTHS)
 @given(
@@ -36,6 +37,7 @@ def test_any_points_give_a_row_of_numbers(view, kind, seed, count, size, odd):
     assert np.isfinite(rows).all()
 
 
+@pytest.mark.bounds
 @pytest.mark.parametrize("kernel", [mean_shot, mean_iron])
 @pytest.mark.parametrize(
     ("normals", "paired", "layer"), [(3, 4, 0), (4, 3, 0), (4, 4, 2), (4, 4, -1)]

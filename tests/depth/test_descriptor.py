@@ -36,6 +36,7 @@ def as_cloud(points):
     return o3d.geometry.PointCloud(o3d.utility.Vector3dVector(points.astype(float)))
 
 
+@pytest.mark.bounds
 @given(st.integers(0, 2**32 - 1), st.integers(0, 300), st.booleans())
 def test_pairs_are_a_kd_trees(seed, count, rising):
     points = np.random.default_rng(seed).random((count, 3), np.float32)

@@ -34,6 +34,7 @@ def test_a_person_across_the_seam_is_found_once(away, aside, beams, seed):
     assert places(people) == [pytest.approx(complex(-away, aside), abs=0.15)]
 
 
+@pytest.mark.bounds
 @given(st.integers(0, 719), st.booleans(), st.booleans())
 def test_how_a_driver_orders_the_beams_changes_nothing(shift, backwards, repeats_the_first):
     scan = drawn(legs(2, 1) + legs(-1.5, 0))

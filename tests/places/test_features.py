@@ -78,6 +78,7 @@ def test_turning_changes_no_feature(seed, turn):
     assert (features(np.roll(ranges, turn), DEFAULT) == features(ranges, DEFAULT)).all()
 
 
+@pytest.mark.bounds
 @given(arrays(np.float32, 360, elements=st.floats(allow_nan=False, width=32)))
 def test_any_ranges_give_finite_features(ranges):
     assert np.isfinite(features(ranges, DEFAULT)).all()

@@ -62,6 +62,7 @@ def test_a_covered_half_is_refused_too(labeller, code):
         labeller(scan(ranges))
 
 
+@pytest.mark.bounds
 @given(arrays(np.float32, st.integers(1, 800), fill=st.floats(0.125, 40, width=32)))
 def test_any_scan_gets_a_place_or_a_refusal(labeller, ranges):
     try:

@@ -24,6 +24,7 @@ def nearest_square(free, row, column):
     return np.where((enter < leave) & (leave > 0), enter, np.inf).min(axis=1).clip(0)
 
 
+@pytest.mark.bounds
 @given(GRIDS, st.floats(0.1, 3), st.data())
 def test_a_ray_stops_at_the_first_blocked_square(free, reach_m, data):
     cell = [data.draw(st.integers(0, side - 1)) for side in free.shape]
@@ -31,6 +32,7 @@ def test_a_ray_stops_at_the_first_blocked_square(free, reach_m, data):
     assert ranges == pytest.approx(np.minimum(0.1 * nearest_square(free, *cell), reach_m), abs=1e-5)
 
 
+@pytest.mark.bounds
 @given(GRIDS)
 def test_clearance_is_the_chessboard_distance(free):
     clearance = np.pad(free, 1) * np.uint8(255)
@@ -61,6 +63,7 @@ def test_the_kernel_answers_or_refuses_whatever_it_is_given(grid, cells, reach, 
             cast(grid, cells, reach, out)
 
 
+@pytest.mark.bounds
 @given(GRIDS, st.sampled_from([0.005, 0.02, 0.05, 0.1, 0.5]))
 def test_exactly_the_free_cells_get_a_place(labeller, free, cell_m):
     assert ((label_map(Map(free, ~free, cell_m), labeller) > 0) == free).all()

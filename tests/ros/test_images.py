@@ -114,6 +114,7 @@ def test_floats_are_quantised_as_inverse_depth(name, pack):
     assert not depth[MILLIMETRES == 0].any()
 
 
+@pytest.mark.bounds
 @given(arrays(np.uint16, array_shapes(min_dims=2, max_dims=2), elements=st.integers(0, 65534)))
 def test_rvl_gives_back_any_image_and_refuses_a_part(pixels):
     data = bytes(12) + rvl(pixels)
@@ -122,6 +123,7 @@ def test_rvl_gives_back_any_image_and_refuses_a_part(pixels):
         depth_of(compressed(data[:-4], "16UC1; compressedDepth rvl"))
 
 
+@pytest.mark.bounds
 @given(st.binary(max_size=60))
 def test_any_rvl_bytes_give_an_image_or_an_error(data):
     message = compressed(bytes(12) + struct.pack("<II", 5, 4) + data, "16UC1; compressedDepth rvl")
@@ -129,6 +131,7 @@ def test_any_rvl_bytes_give_an_image_or_an_error(data):
         assert depth_of(message).shape == (4, 5)
 
 
+@pytest.mark.bounds
 @pytest.mark.parametrize("ros1", [False, True])
 @given(st.integers(0, 150), st.binary(max_size=8), st.sampled_from(["PNG", "TIFF", None]))
 def test_a_mangled_message_gives_an_image_or_an_error(ros1, at, junk, kind):

@@ -20,6 +20,7 @@ def packed(points, kind="<f4", offsets=(0, 4, 8), size=12):
     return records
 
 
+@pytest.mark.bounds
 @given(
     st.sampled_from(["<f4", ">f4", "<f8", ">f8"]),
     st.permutations([1, 9, 20]),
@@ -31,6 +32,7 @@ def test_any_layout_of_points(kind, offsets, size, padding):
     assert (read_points(message) == POINTS).all()
 
 
+@pytest.mark.bounds
 def test_points_with_no_return_are_nan():
     points = np.array([[[0, 0, 0], [1, np.inf, 2], [np.nan, 1, 1], [1e300, 0, 0], [0, 0, 1]]])
     read = read_points(cloud(packed(points, "<f8", (0, 8, 16), 24)))

@@ -41,6 +41,7 @@ def test_a_plane_among_outliers_is_the_svds_of_its_own_points():
     assert fitted[3] == pytest.approx(expected[3], abs=0.002)
 
 
+@pytest.mark.bounds
 @given(
     seed=st.integers(0, 2**32 - 1),
     size=st.tuples(st.integers(1, 130), st.integers(1, 130)),
