@@ -115,6 +115,13 @@ def test_a_row_typed_in_a_spreadsheet_is_obeyed(project):
         validate()
 
 
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(1)"])
+def test_a_name_that_a_spreadsheet_would_compute_is_refused(project, name):
+    add(name, 0)
+    with pytest.raises(PasserbyError, match="awkward name"):
+        splits.labelled_recordings()
+
+
 def test_proposals_are_not_labels(project):
     folder = add("wednesday", 2)
     (folder / "labels.csv").rename(folder / "proposed.csv")
