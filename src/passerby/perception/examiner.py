@@ -10,11 +10,13 @@ from passerby.depth.detector import Detector
 from passerby.errors import PasserbyError
 from passerby.model import Model
 from passerby.perception import problems
+from passerby.perception.arrays import as_grid, in_steps
 from passerby.perception.intrinsics import check_size
 from passerby.perception.mounting import Mounting, MountSource
 from passerby.perception.problems import Problem
 from passerby.perception.pulse import Pulse
 from passerby.perception.rig import Rig
+from passerby.ros.tf import is_world
 from passerby.sensors.camera import Camera, Mount
 from passerby.sensors.pose import Pose
 from passerby.sensors.projection import CloudProjector
@@ -76,12 +78,24 @@ class Examiner:
         self._pulse = Pulse()
 
     def __call__(self, reading: Frame | Cloud) -> Findings:
+        found = self._examine(reading)
+        if isinstance(reading, Cloud) and self._is_unplaced(reading):
+            return replace(found, problems=(*found.problems, problems.ROBOT_UNKNOWN))
+        return found
+
+    def _is_unplaced(self, cloud: Cloud) -> bool:
+        """A grid tells where its camera stood, in whatever frame it is."""
+        at = cloud.placement
+        return is_world(at.frame_id) and at.to_base is None and not self._project.on_grid
+
+    def _examine(self, reading: Frame | Cloud) -> Findings:
         try:
             frame = self._frame(reading)
         except PasserbyError as error:
             nothing = Frame(reading.number, reading.stamp, np.zeros((1, 1), np.uint16))
             self._pulse.count_unread()
-            return Findings(nothing, None, None, (Problem("bad_cloud", str(error), True),))
+            code = "bad_cloud" if isinstance(reading, Cloud) else "bad_array"
+            return Findings(nothing, None, None, (Problem(code, str(error), True),))
         pulse = self._pulse(frame.depth)
         if frame.camera is None:
             return Findings(frame, None, None, _some(problems.NO_INTRINSICS, pulse))
@@ -114,9 +128,10 @@ class Examiner:
 
     def _frame(self, reading: Frame | Cloud) -> Frame:
         if isinstance(reading, Frame):
-            frame = reading.seen_by(self._camera) if self._camera else reading
+            frame = in_steps(reading)
+            frame = frame.seen_by(self._camera) if self._camera else frame
         else:
-            frame = self._project(reading)
+            frame = self._project(as_grid(reading))
             if self._camera and frame.camera:
                 frame = replace(frame, camera=replace(frame.camera, mount=self._camera.mount))
         if frame.odometry is None and frame.placement.to_odometry is not None:

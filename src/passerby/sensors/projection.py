@@ -21,12 +21,12 @@ class CloudProjector:
 
     def __init__(self) -> None:
         self._view: VirtualCamera | None = None
-        self._on_grid = False
+        self.on_grid = False
         self._stream: tuple[str, int] | None = None
 
     def __call__(self, cloud: Cloud) -> Frame:
         if (stream := (cloud.placement.frame_id, len(cloud.points))) != self._stream:
-            self._stream, self._view, self._on_grid = stream, None, False
+            self._stream, self._view, self.on_grid = stream, None, False
         depth = self._depth(np.require(cloud.points, np.float32, ["C", "A"]))
         view = self._view or _NO_CAMERA
         placement = cloud.placement.of_part(view.to_cloud)
@@ -40,13 +40,13 @@ class CloudProjector:
             return np.zeros((camera.height, camera.width), np.uint16)
         _check_unit(some)
         rows, columns, _ = grid.shape
-        if rows > 1 and (self._on_grid or self._view is None):
+        if rows > 1 and (self.on_grid or self._view is None):
             pixels = np.column_stack([indices % columns, indices // columns]).astype(np.float64)
             if not (self._view and explains(self._view, some, pixels)):
                 last = self._view.camera if self._view else None
                 self._view = fit_grid(some, pixels, (columns, rows), last)
-            self._on_grid = self._view is not None
-        if self._view and self._on_grid:
+            self.on_grid = self._view is not None
+        if self._view and self.on_grid:
             return to_millimetres(_along_axis(self._view, points).reshape(rows, columns))
         if self._view is None or self._view.sees(some).mean() < 0.99:
             self._view = fit_viewpoint(points, self._view)
