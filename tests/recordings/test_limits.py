@@ -63,6 +63,7 @@ def refuse_all(root):
     refused("a.pcd", PCD.format(2**22 + 1, "binary").encode(), "4,194,304 points")
     packed = PCD.format(1, "binary_compressed").encode() + struct.pack("<II", 1, 2**31)
     refused("a.pcd", packed, "256 MiB")
+    refused("a.pcd", packed[:-4] + struct.pack("<I", 2**28), "cannot unpack")
     refused("a.pcd", PCD.format(1, "ascii").encode() + b"1 2 3\n" * 2**21, "of its 1 points")
     refused("a.ply", PLY.format("ascii").encode(), "256 MiB", size=2**30)
     refused("a.log", b"FLASER 1 ", "1 MiB", size=2**30)

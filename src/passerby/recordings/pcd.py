@@ -11,6 +11,7 @@ from pypcd4 import MetaData, PointCloud
 from passerby.recordings.clouds import check_size, header_lines, reading, xyz
 
 _MAX_VALUES_A_POINT = 4096
+_BEST_LZF_RATIO = 88  # three bytes stand for at most 264
 _HEADER_LINES = 10  # the library reads no more, and so would miss what is checked here
 
 
@@ -36,11 +37,12 @@ def _checked_header(path: Path, file: BinaryIO) -> Any:
     header = MetaData.parse_header(lines)
     if sum(header.count) > _MAX_VALUES_A_POINT:
         raise ValueError(f"a point has over {_MAX_VALUES_A_POINT} values")
-    sizes = [header.points * header.build_dtype().itemsize]
+    needed = stored = unpacked = header.points * header.build_dtype().itemsize
     if header.points and "compressed" in header.data.value:
-        sizes += struct.unpack("<II", file.read(8))
-    check_size(path, header.points, max(sizes))
-    stored = sizes[1] if len(sizes) > 1 else sizes[0]
+        stored, unpacked = struct.unpack("<II", file.read(8))
+    check_size(path, header.points, max(needed, stored, unpacked))
+    if unpacked > _BEST_LZF_RATIO * stored:
+        raise ValueError(f"{stored} bytes cannot unpack to {unpacked}")
     if header.data.value != "ascii" and stored > path.stat().st_size:
         raise ValueError(f"some of its {header.points} points are not there")
     return header
