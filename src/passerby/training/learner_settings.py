@@ -1,6 +1,8 @@
 """The parameters of the two learners that the laser and the places share."""
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from typing import Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from passerby.settings import Settings
 
@@ -17,3 +19,14 @@ class DenseSettings(Settings):
 class StumpSettings(Settings):
     rounds: PositiveInt
     samples: PositiveInt
+
+
+class LearnerChoice(Settings):
+    net: DenseSettings | None = None
+    stumps: StumpSettings | None = None
+
+    @model_validator(mode="after")
+    def _has_one_learner(self) -> Self:
+        if (self.net is None) == (self.stumps is None):
+            raise ValueError("give either `net` or `stumps`")
+        return self

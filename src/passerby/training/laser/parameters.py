@@ -8,21 +8,13 @@ from passerby.laser.settings import LaserSettings
 from passerby.settings import Settings
 from passerby.simulation.laser.settings import LaserSimulationSettings
 from passerby.simulation.settings import Share
-from passerby.training.learner_settings import DenseSettings, StumpSettings
+from passerby.training.learner_settings import LearnerChoice
 
 
-class LaserMethod(Settings):
+class LaserMethod(LearnerChoice):
     """One way to build the detector: what the robot runs, and what is fitted for it."""
 
     run: LaserSettings
-    net: DenseSettings | None = None
-    stumps: StumpSettings | None = None
-
-    @model_validator(mode="after")
-    def _has_one_learner(self) -> Self:
-        if (self.net is None) == (self.stumps is None):
-            raise ValueError("give either `net` or `stumps`")
-        return self
 
 
 class LaserFeaturizeSettings(Settings):
