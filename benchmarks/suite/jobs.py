@@ -102,10 +102,8 @@ def decode(path):
         from PIL import Image
 
         return [lambda: sum(np.asarray(Image.open(file)).size for file in files)]
-    if files := sorted(path.glob("*.p[cl][dy]")):
-        from open3d.t.io import read_point_cloud
-
-        return [lambda: sum(read_point_cloud(str(file)).is_empty() for file in files)]
+    if files := sorted(path.glob("*.p[cl][dy]")):  # binary, so their bytes are the points
+        return [lambda: sum(np.fromfile(file, np.float32).size for file in files)]
     if path.suffix == ".npy":
         return [lambda: sum(np.array(frame).size for frame in np.load(path, "r"))]
     if path.suffix == ".log":
