@@ -25,7 +25,7 @@ from passerby.simulation.world.shapes import Array, Mesh, merge
 _NOTHING_M = 200.0
 _HIGHEST_M = 0.9  # no beam gets above this
 _TILT = math.radians(0.4)
-_ON_THE_BODY_M = 0.15
+_ON_THE_BODY_M, _ARMS_LENGTH_M = 0.15, 0.5
 _OUTDOORS_SHARE, _ROBOT_IN_VIEW_SHARE, _NEAR_SOMEBODY_SHARE = 0.1, 0.5, 0.45
 
 
@@ -89,9 +89,12 @@ def _visit(
     owners = np.where(on_body, owners, -1).max(axis=-1)
     for k, (place, yaw) in enumerate(zip(places, yaws, strict=True)):
         returns = np.bincount(owners[k] + 1, minlength=len(crowd) + 1)[1:]
-        labels = []
+        labels, points = [], takes[-1][k] * np.exp(1j * scanner.ray_angles().mean(axis=1))
         for index in np.flatnonzero(returns):
             at = complex((crowd[index].place - place) * np.exp(-1j * yaw))
+            seen = points[owners[k] == index]
+            if np.abs(seen - at).min() > _ARMS_LENGTH_M:  # only a hand or a hem is in view
+                at = complex(seen[len(seen) // 2])
             faint = returns[index] < settings.min_returns or abs(at) > settings.max_range_m
             labels.append(Label(at.real, at.imag, ignore=bool(faint)))
         yield [take[k] for take in takes], labels
