@@ -15,6 +15,8 @@ from passerby.sensors.laser import Laser
 from passerby.training import stopwatch
 from passerby.training.parameters import Parameters
 
+_SCANNER_RADIUS_M = 0.05  # a cell can be closer to a wall, and its ranges would pass for no return
+
 
 def benchmark(model: Path, recordings: Sequence[Path], parameters: Parameters) -> stopwatch.Summary:
     """`map_s` is for the map with the most floor."""
@@ -29,7 +31,7 @@ def benchmark(model: Path, recordings: Sequence[Path], parameters: Parameters) -
         cells = np.argwhere(grid.free)
         floors[path] = len(cells) * grid.resolution_m**2
         cells = np.random.default_rng(0).choice(cells, count)
-        scans = MapScanner(grid, labeller.settings.max_range_m)(cells)
+        scans = MapScanner(grid, labeller.settings.max_range_m)(cells).clip(_SCANNER_RADIUS_M)
         return stopwatch.best_of(settings.rounds, list(scans), time_once)
 
     times = stopwatch.time_recordings(recordings, settings.scans, time_one)
