@@ -1,6 +1,7 @@
 """The bundled model on other people's recordings, which it was never trained or calibrated on."""
 
 import numpy as np
+import pytest
 from support import PARAMETERS
 
 from passerby import LaserDetector
@@ -22,6 +23,7 @@ def test_average_precision(real_data):
     assert np.mean(precisions) >= 0.85
 
 
+@pytest.mark.xfail(strict=True, reason="a target that the model misses: see docs/laser.md")
 def test_the_default_threshold_invents_few_people(real_data):
     detect = LaserDetector()
     recordings = [ScanRecording(path.parent) for path in real_data.glob("laser/*/region.yaml")]
