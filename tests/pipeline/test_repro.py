@@ -10,7 +10,7 @@ STAGES = [name for name, stage in EVERY_STAGE.items() if "foreach" not in stage]
 
 
 def test_the_run_ends_with_a_model_that_finds_people(trained):
-    assert trained.first_run.stages == STAGES
+    assert sorted(trained.first_run.stages) == sorted(STAGES)  # DVC orders independent ones
     assert "labelled people have a candidate" in trained.first_run.output
     assert trained.first_run.stdout.endswith(f"Report: {trained / 'reports/report.html'}\n")
     assert (trained / MODEL).read_bytes() == (trained / "data/ungated/depth.onnx").read_bytes()

@@ -70,7 +70,7 @@ def test_it_announces_itself_in_the_layout_of_the_ros_in_sight(rig, user_data, i
     _ros_node = DataWriter(rig.bus.participant, topic, Qos(*latched, *marks))
     rig.start("run", "--name", "greeter")
     (sample,) = rig.until(reader.take)
-    # One node, in "/", with no readers as yet and four writers.
-    node = struct.pack("<II4sI8sII", 1, 2, b"/", 8, b"greeter", 0, 4)
+    # One node, in "/", with no readers as yet and five writers.
+    node = struct.pack("<II4sI8sII", 1, 2, b"/", 8, b"greeter", 0, 5)
     assert sample.data[id_size:].startswith(node)
-    assert len(sample.data) == 5 * id_size + len(node)
+    assert len(sample.data) == 6 * id_size + len(node)
