@@ -7,7 +7,7 @@ import yaml
 from pydantic import Field
 
 from passerby.errors import PasserbyError
-from passerby.robot.settings import MountSettings, NodeSettings
+from passerby.robot.settings import MODEL_KEYS, MountSettings, NodeSettings
 from passerby.sensors.presets import find_camera, is_preset
 from passerby.settings import Settings, parse
 
@@ -19,7 +19,6 @@ _ENVIRONMENT = (
     "ROS_LOCALHOST_ONLY",
     "ROS_STATIC_PEERS",
 )
-_MODELS = ("model", "laser_model", "place_model")
 _LONGEST = 8000  # all settings together must fit in one argument of a command
 
 
@@ -58,8 +57,8 @@ class RobotSettings(Settings):
 
 def _split(change: str) -> tuple[str, str]:
     key, equals, value = change.partition("=")
-    keys = [*(field for field in NodeSettings.model_fields if field not in _MODELS), "network"]
-    if key in _MODELS:
+    keys = [*(field for field in NodeSettings.model_fields if field not in MODEL_KEYS), "network"]
+    if key in MODEL_KEYS:
         raise PasserbyError("a robot's model is its release's. Deploy another release.")
     if not equals or key not in (*keys, *_ENVIRONMENT):
         raise PasserbyError(
