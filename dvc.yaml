@@ -42,6 +42,7 @@ stages:
       - data/simulated/validation
       - reports/labels.json
       - ${code}/pipelines/featurize.py
+      - ${code}/training/rows.py
       - ${code}/training/samples.py
       - ${code}/alternatives
       - ${code}/depth
@@ -87,6 +88,7 @@ stages:
       - reports/own_labels.json  # it has a digest of the recordings
       - ${code}/pipelines/featurize_own.py
       - ${code}/training/own_samples.py
+      - ${code}/training/rows.py
       - ${code}/training/samples.py
       - ${code}/alternatives
       - ${code}/depth
@@ -125,6 +127,7 @@ stages:
       - ${code}/training/retakes.py
       - ${code}/training/screening.py
       - ${code}/training/matching.py
+      - ${code}/training/rows.py
       - ${code}/training/samples.py
       - ${code}/alternatives
       - ${code}/depth
@@ -290,6 +293,7 @@ stages:
         - reports/${key}/labels.json
         - ${code}/pipelines/featurize_2d.py
         - ${code}/training/examples.py
+        - ${code}/training/rows.py
         - ${code}/training/own_samples.py
         - ${code}/training/${key}/samples.py
         - ${code}/${key}
@@ -358,6 +362,7 @@ stages:
         - reports/${key}/own_labels.json
         - ${code}/pipelines/featurize_own.py
         - ${code}/training/examples.py
+        - ${code}/training/rows.py
         - ${code}/training/own_samples.py
         - ${code}/training/${key}/samples.py
         - ${code}/${key}
@@ -383,6 +388,7 @@ stages:
         - ${code}/training/dense.py
         - ${code}/training/example_fitting.py
         - ${code}/training/examples.py
+        - ${code}/training/rows.py
         - ${code}/training/graph.py
         - ${code}/training/matching.py
         - ${code}/training/model_file.py

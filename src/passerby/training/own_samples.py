@@ -20,7 +20,7 @@ _CODE = {
     "laser": ("laser/**/*.py", "training/laser/samples.py", "training/examples.py"),
     "places": ("places/**/*.py", "training/places/*.py", "training/examples.py"),
 }
-_READERS = ("recordings/**/*.py", "sensors/**/*.py")
+_SHARED = ("recordings/**/*.py", "sensors/**/*.py", "training/rows.py")
 _BLOCK = 100  # candidates, which is a few frames
 
 
@@ -30,7 +30,7 @@ def keep_current(parameters: Parameters, task: str = "depth") -> list[tuple[Path
     That folder is named by all that shapes the features, so one that exists is right.
     """
     package, files = Path(passerby.__file__).parent, layout.of(task)
-    code = [file for pattern in _CODE[task] + _READERS for file in sorted(package.glob(pattern))]
+    code = [file for pattern in _CODE[task] + _SHARED for file in sorted(package.glob(pattern))]
     run = parameters.chosen.depth if task == "depth" else parameters.of_2d(task).chosen.run
     method = sha256(*code) + run.model_dump_json() + parameters.of(task).featurize.model_dump_json()
     folders = {

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +16,7 @@ from passerby.files import atomically
 from passerby.recordings.labels import POSTURES, Label
 from passerby.recordings.opening import open_recording
 from passerby.training.parameters import FeaturizeSettings
+from passerby.training.rows import Rows
 
 CLASSES = ("nobody", *POSTURES)
 NOBODY = 0
@@ -25,33 +25,13 @@ _NOBODY_NEAR = (99.0, 99.0, 0.0, NOBODY)
 
 
 @dataclass(frozen=True)
-class Samples:
+class Samples(Rows):
     """`nearest` is the nearest person's offset along and across the line of sight, their height
     and their class. `patches` has no cells if the detector has no screen."""
 
     features: NDArray[np.float32]
-    classes: NDArray[np.int8]
     patches: NDArray[np.uint8]
     nearest: NDArray[np.float32]
-
-    def __len__(self) -> int:
-        return len(self.classes)
-
-    def __getitem__(self, rows: NDArray[np.generic]) -> Self:
-        return type(self)(*(array[rows] for array in vars(self).values()))
-
-    @classmethod
-    def join(cls, parts: Sequence[Self]) -> Self:
-        names = [field.name for field in fields(cls)]
-        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
-
-    @classmethod
-    def load(cls, files: Sequence[Path]) -> Self:
-        parts = []
-        for file in files:
-            with np.load(file) as arrays:
-                parts.append(cls(**arrays))
-        return cls.join(parts)
 
 
 @dataclass(frozen=True)
