@@ -16,6 +16,7 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from passerby.errors import PasserbyError
+from passerby.training.nodes import float32_limits
 
 
 class BoostedVotes(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -56,15 +57,12 @@ def _convert(scope: Any, operator: Any, container: Any) -> None:
     for number, (tree, weight) in enumerate(zip(votes.trees_, votes.weights_, strict=True)):
         is_leaf = tree.children_left < 0
         leaves = np.flatnonzero(is_leaf)
-        # Rounded down, so that a float32 feature takes the branch that it took in training.
-        limits = tree.threshold.astype(np.float32)
-        limits = np.where(limits > tree.threshold, np.nextafter(limits, -np.inf), limits)
         for name, values in {
             "nodes_treeids": np.full(tree.node_count, number),
             "nodes_nodeids": np.arange(tree.node_count),
             "nodes_modes": np.where(is_leaf, "LEAF", "BRANCH_LEQ"),
             "nodes_featureids": tree.feature.clip(0),
-            "nodes_values": limits,
+            "nodes_values": float32_limits(tree.threshold),
             "nodes_truenodeids": tree.children_left.clip(0),
             "nodes_falsenodeids": tree.children_right.clip(0),
             "target_treeids": np.full(len(leaves), number),

@@ -4,11 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 import onnx
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 OPSET = 17
 IR_VERSION = 8
+
+
+def float32_limits(limits: NDArray[np.float64]) -> NDArray[np.float32]:
+    """A tree's thresholds, rounded down, so that no float32 feature changes sides."""
+    nearest = limits.astype(np.float32)
+    return np.where(nearest > limits, np.nextafter(nearest, -np.inf), nearest)
 
 
 class Nodes:

@@ -12,7 +12,7 @@ from sklearn.ensemble import AdaBoostClassifier
 from passerby.errors import PasserbyError
 from passerby.training.examples import Examples
 from passerby.training.learner_settings import StumpSettings
-from passerby.training.nodes import Nodes
+from passerby.training.nodes import Nodes, float32_limits
 
 _DECISIVE = 1e4  # in a list, the first that says yes decides, however narrowly
 
@@ -45,9 +45,7 @@ def boost(features: NDArray[np.floating], wanted: NDArray[np.bool_], rounds: int
     # A stump that found no split has one node, which answers for both sides.
     says = [2 * tree.value[-2:, 0].argmax(axis=1)[[0, -1]] - 1 for tree in trees]
     below, above = (np.array(says) * booster.estimator_weights_[: len(trees), None]).T
-    exact = np.array([tree.threshold[0] for tree in trees])
-    limits = exact.astype(np.float32)  # rounded down, so that no feature changes sides
-    limits = np.where(limits > exact, np.nextafter(limits, -np.inf), limits)
+    limits = float32_limits(np.array([tree.threshold[0] for tree in trees]))
     columns = np.array([max(tree.feature[0], 0) for tree in trees])
     return Stumps(columns, limits, (above - below).astype(np.float32), float(below.sum()))
 
