@@ -75,7 +75,8 @@ def read_map(path: Path) -> Map:
     path = map_file(path)
     if path.suffix.lower() in (".png", ".pgm", ".bmp"):
         raise PasserbyError(f"{path}: an image has no scale. Give the map's YAML file.")
-    stated, source, notes = read_yaml(path, _MapFile), image_of(path), []
+    stated = read_yaml(path, _MapFile)
+    source, notes = _find_image(path.parent, stated), []
     if source != path.parent / stated.image:
         notes.append(f"{stated.image} is not there, so {source} is read in its place.")
     with open_picture(source) as image:
@@ -98,10 +99,14 @@ def read_map(path: Path) -> Map:
 
 
 def image_of(path: Path) -> Path:
-    """The image that a map's YAML file names. map_saver may name it by its place on the robot,
-    so one of that name beside the YAML file will do."""
-    named = path.parent / read_yaml(path, _MapFile).image
-    beside = path.parent / named.name
+    """The image that a map's YAML file names."""
+    return _find_image(path.parent, read_yaml(path, _MapFile))
+
+
+def _find_image(folder: Path, stated: _MapFile) -> Path:
+    """map_saver may name it by its place on the robot, so one of that name in `folder` will do."""
+    named = folder / stated.image
+    beside = folder / named.name
     with suppress(OSError):
         if named.exists():
             return named

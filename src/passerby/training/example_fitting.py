@@ -38,14 +38,16 @@ def _fit(
     task: str, simulated: list[Path], own: list[Path], parameters: Parameters
 ) -> tuple[onnx.ModelProto, dict[str, float | None]]:
     section, classes = parameters.of_2d(task), part(task, "samples").CLASSES
-    examples = Examples.load([*simulated, *own])
+    examples = Examples.load(simulated)
+    count = len(examples)
+    if own:
+        examples = Examples.join([examples, Examples.load(own)])
     for number, name in enumerate(classes):
         if number not in examples.classes:
             raise PasserbyError(f"no training example is of class '{name}'. Add recordings.")
-    own_count = len(Examples.load(own)) if own else 0
-    counts = [len(examples) - own_count, own_count]
-    weight = own_samples.weight(counts[0], own_count, parameters.own)
-    weights = np.repeat([1.0, weight], counts)
+    own_count = len(examples) - count
+    weight = own_samples.weight(count, own_count, parameters.own)
+    weights = np.repeat([1.0, weight], [count, own_count])
     random, method = np.random.default_rng(section.train.seed), section.chosen
     if method.net:
         from passerby.training.dense import fit_dense  # slow to import
@@ -56,4 +58,4 @@ def _fit(
 
         assert method.stumps
         graph = fit_stumps(examples, weights, len(classes), method.stumps, random).graph()
-    return graph, {"examples": counts[0], "own_examples": own_count, "own_weight": round(weight, 3)}
+    return graph, {"examples": count, "own_examples": own_count, "own_weight": round(weight, 3)}
