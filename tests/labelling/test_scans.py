@@ -99,7 +99,8 @@ def test_labels_follow_their_scans_across_a_gap(walk, tmp_path):
     scan_importing.copy_scans(source, survey, copy)
     assert survey.strays == [2]
     assert read_labels(copy / "labels.csv") == {1: [], 3: [Label(2.5, -1, ignore=True)]}
-    assert np.array_equal(ScanRecording(copy).frame(3).ranges, SCANS[4].ranges)
+    ranges = {scan.number: scan.ranges for scan in ScanRecording(copy)}
+    assert np.array_equal(ranges[3], SCANS[4].ranges)
 
 
 def test_a_stopped_import_is_finished(walk, bag, passerby, monkeypatch, contents):
@@ -123,7 +124,7 @@ def test_a_log_is_imported_unless_it_is_unfit(tmp_path, passerby):
     assert "Leave out --mount" in passerby("import", log, dest, "--mount=1,5", status=1)
     assert not dest.exists()
     passerby("import", log, dest)
-    assert ScanRecording(dest).frame(0).ranges.tolist() == [2] * 181
+    assert [scan.ranges.tolist() for scan in ScanRecording(dest)] == [[2] * 181]
 
 
 def test_noise_and_dropouts_are_no_change_and_a_step_is():

@@ -79,12 +79,6 @@ class ScanRecording:
     def __iter__(self) -> Iterator[Scan]:
         return (reading for reading in self._source if isinstance(reading, Scan))
 
-    def frame(self, number: int) -> Scan:
-        for scan in self:
-            if scan.number == number:
-                return scan
-        raise PasserbyError(f"{self.path / SCANS}: has no frame {number}. Check the number.")
-
 
 def write_scans(path: Path, scans: Iterable[Scan]) -> None:
     """A scan's frame number is its place in the file."""
