@@ -8,6 +8,7 @@ from passerby.depth.settings import DepthSettings
 from passerby.settings import Settings, read_yaml
 from passerby.simulation.settings import SimulationSettings
 from passerby.training import layout
+from passerby.training.edges import RISING, Edges
 from passerby.training.laser.parameters import LaserParameters
 from passerby.training.places.parameters import PlaceParameters
 
@@ -123,18 +124,11 @@ class ProtocolSettings(Settings):
 
 class EvaluateSettings(Settings):
     reasonable_occlusion: Share
-    far_m: tuple[PositiveFloat, PositiveFloat]
-    range_edges_m: list[float] = Field(min_length=2)
-    occlusion_edges: list[Share] = Field(min_length=2)
-    height_edges_m: list[float] = Field(min_length=2)
+    far_m: Annotated[tuple[PositiveFloat, PositiveFloat], RISING]
+    range_edges_m: Edges
+    occlusion_edges: Annotated[list[Share], Field(min_length=2), RISING]
+    height_edges_m: Edges
     pictures: NonNegativeInt
-
-    @model_validator(mode="after")
-    def _edges_rise(self) -> Self:
-        for name in ("far_m", "range_edges_m", "occlusion_edges", "height_edges_m"):
-            if list(getattr(self, name)) != sorted(set(getattr(self, name))):
-                raise ValueError(f"{name} must rise")
-        return self
 
 
 class BenchmarkSettings(Settings):

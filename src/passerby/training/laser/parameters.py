@@ -8,6 +8,7 @@ from passerby.laser.settings import LaserSettings
 from passerby.settings import Settings
 from passerby.simulation.laser.settings import LaserSimulationSettings
 from passerby.simulation.settings import Share
+from passerby.training.edges import Edges
 from passerby.training.learner_settings import LearnerChoice
 
 
@@ -31,7 +32,7 @@ class LaserTrainSettings(Settings):
 
 
 class LaserEvaluateSettings(Settings):
-    range_edges_m: list[float] = Field(min_length=2)
+    range_edges_m: Edges
     pictures: NonNegativeInt
 
 
