@@ -140,7 +140,10 @@ def test_a_map_is_trained_on_unless_it_has_halves():
 
 @pytest.mark.parametrize(
     ("painting", "rule"),
-    [(np.ones((15, 20)), "size"), (np.pad(np.zeros((28, 38)), 1, constant_values=1), "on free")],
+    [
+        (np.ones((15, 20)), "size.*is 20×15, and the map is 40×30"),
+        (np.pad(np.zeros((28, 38)), 1, constant_values=1), "on free"),
+    ],
 )
 def test_a_painting_must_fit_its_map(painting, rule):
     write_places(add_map(OWN / "office") / "places.png", painting.astype(np.uint8))

@@ -24,7 +24,7 @@ from passerby.places.labeller import PlaceLabeller
 from passerby.project.versioning import track
 from passerby.recordings.labels import Label
 from passerby.recordings.opening import open_source
-from passerby.recordings.painting import PAINTING
+from passerby.recordings.painting import LEGEND, PAINTING
 from passerby.recordings.scans import REGION, ScanRecording
 from passerby.sensors.readings import Source
 from passerby.training import layout
@@ -148,7 +148,7 @@ def _import_map(path: Path, building: Path, labeller: PlaceLabeller) -> None:
             say(f"{painting} stays as it is. Training reads that, and not {proposal.name}.")
         else:
             say(f"Correct {proposal} in a paint program, and save it as {painting}.")
-            say(f"The colours: {map_importing.LEGEND}.")
+            say(f"The colours: {LEGEND}.")
 
 
 def _check(importer: Importer, source: Source, camera: str | None) -> Survey:

@@ -13,13 +13,10 @@ from passerby.files import copy_if_missing
 from passerby.labelling.origin import Fingerprint, Origin, read_origin
 from passerby.places.labeller import PlaceLabeller
 from passerby.places.survey import label_map
-from passerby.recordings.maps import PLACES, Map, read_map, write_map
-from passerby.recordings.painting import COLOURS, PAINTING, open_painted, read_places, write_places
+from passerby.recordings.maps import Map, read_map, write_map
+from passerby.recordings.painting import PAINTING, open_painted, read_places, write_places
 
 MAP, PROPOSAL = "map.yaml", "proposed.png"
-LEGEND = ", ".join(
-    f"#{bytes(rgb.tolist()).hex()} {name}" for name, rgb in zip(PLACES, COLOURS[1:], strict=True)
-)
 _NO_MAPS = ("camera.yaml", "metadata.yaml", "region.yaml")  # a recording's, and a bag's
 
 

@@ -15,6 +15,9 @@ from passerby.settings import Settings, read_yaml
 
 PAINTING = "places.png"
 COLOURS = np.array([(0, 0, 0), (86, 180, 233), (240, 228, 66), (213, 94, 0), (0, 158, 115)])
+LEGEND = ", ".join(
+    f"#{bytes(rgb.tolist()).hex()} {name}" for name, rgb in zip(PLACES, COLOURS[1:], strict=True)
+)
 _TOLERANCE = 40  # of each channel, for a brush's soft edge or a colour that was picked by eye
 _MOST_STRAY = 0.05
 
@@ -53,14 +56,17 @@ class PaintedMap:
 def open_painted(path: Path) -> PaintedMap:
     grid = read_map(path / "map.yaml")
     places = read_places(path / PAINTING)
-    if places.shape != grid.free.shape:
-        sizes = ("{1}×{0}".format(*array.shape) for array in (places, grid.free))
-        raise PasserbyError(
-            "{}: is {}, and the map is {}. Paint it at the map's size.".format(
-                path / PAINTING, *sizes
-            )
-        )
+    if cause := misfit(places, grid):
+        raise PasserbyError(f"{path / PAINTING}: {cause}")
     return PaintedMap(path, grid, places)
+
+
+def misfit(places: NDArray[np.uint8], grid: Map) -> str | None:
+    """Why a painting cannot be this map's, and the fix."""
+    if places.shape == grid.free.shape:
+        return None
+    size, map_size = ("{1}×{0}".format(*array.shape) for array in (places, grid.free))
+    return f"is {size}, and the map is {map_size}. Paint it at the map's size."
 
 
 def read_places(path: Path) -> NDArray[np.uint8]:
@@ -76,11 +82,7 @@ def read_places(path: Path) -> NDArray[np.uint8]:
         return places
     if indices is not None and indices.max() <= len(PLACES):
         return indices
-    wanted = (
-        f"#{bytes(rgb.tolist()).hex()} {name}"
-        for name, rgb in zip(PLACES, COLOURS[1:], strict=True)
-    )
-    raise PasserbyError(f"{path}: its colours name no places. Paint with {', '.join(wanted)}.")
+    raise PasserbyError(f"{path}: its colours name no places. Paint with {LEGEND}.")
 
 
 def _by_colour(image: Image.Image) -> tuple[NDArray[np.uint8], int]:

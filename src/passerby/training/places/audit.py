@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from passerby.recordings.maps import PLACES, read_map
-from passerby.recordings.painting import PAINTING, PaintedMap, read_places
+from passerby.recordings.painting import PAINTING, PaintedMap, misfit, read_places
 from passerby.training.audit import Audit
 from passerby.training.parameters import ValidateSettings
 
@@ -17,10 +17,10 @@ SPLIT_FILE = "split.yaml"
 def audit(path: Path, settings: ValidateSettings) -> Audit:
     """`rows` counts the painted free cells of each place, in each `part` of the map."""
     grid, places = read_map(path), read_places(path / PAINTING)
-    map_size, size = ("{1}×{0}".format(*array.shape) for array in (grid.free, places))
-    facts: dict[str, object] = {"size": size, "map_size": map_size, "fits": size == map_size}
+    cause = misfit(places, grid)
+    facts: dict[str, object] = {"fits": not cause, "misfit": cause}
     rows = []
-    if size == map_size:
+    if not cause:
         painted = PaintedMap(path, grid, places)
         for name in ("train", "test") if (path / SPLIT_FILE).exists() else ("train",):
             cells = painted.part(name)

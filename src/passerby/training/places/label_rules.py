@@ -41,10 +41,7 @@ def check_labels(
 
 def _painting_rules(settings: ValidateSettings) -> rules.Rules:
     return {
-        "size": (
-            rules.among("fits", [True]),
-            "is {size}, and the map is {map_size}. Paint it at the map's size.",
-        ),
+        "size": (rules.among("fits", [True]), "{misfit}"),
         "on free cells": (
             rules.between("free_share", settings.min_free_share, None),
             f"{{free_share:.0%}} of the paint is on free cells, under {settings.min_free_share:.0%}"
