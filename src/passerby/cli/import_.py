@@ -1,12 +1,12 @@
 """`passerby import`."""
 
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from passerby.cli.inputs import stated_mount, views
+from passerby.cli.inputs import check_mount_applies, stated_mount, views
 from passerby.cli.messages import Messages, say
 from passerby.cli.progress import name_frames, say_what_waits, writing_to
 from passerby.errors import PasserbyError
@@ -26,6 +26,7 @@ from passerby.recordings.labels import Label
 from passerby.recordings.opening import open_source
 from passerby.recordings.painting import LEGEND, PAINTING
 from passerby.recordings.scans import REGION, ScanRecording
+from passerby.recordings.stated import refuse_options
 from passerby.sensors.readings import Source
 from passerby.training import layout
 
@@ -45,16 +46,16 @@ def run(
     nobody: bool,
     keep_duplicates: bool,
 ) -> None:
-    of_cameras = {"camera": camera, "mount": mount, "depth-unit": depth_unit, "mirrored": mirrored}
+    of_cameras = {"camera": camera, "mount": mount, "depth_unit": depth_unit, "mirrored": mirrored}
     if map_importing.is_map(input):
-        of_frames = {"topic": topic, "nobody": nobody, "keep-duplicates": keep_duplicates}
-        _refuse(of_cameras | of_frames, f"{input}: is a map")
+        of_frames = {"topic": topic, "nobody": nobody, "keep_duplicates": keep_duplicates}
+        refuse_options(f"{input}: is a map", **of_cameras, **of_frames)
         _import_map(input, recording, PlaceLabeller(model=model))
         return
     source = open_source(input, camera, topic, depth_unit, mirrored)
+    check_mount_applies(source, mount)
     in_place = recording.exists() and recording.samefile(input)
     if source.kind == "scan":
-        _refuse(of_cameras, f"{input}: holds laser scans")
         loaded = load_model("laser", model)
         copy = _prepare_scans(source, recording, in_place, nobody)
     else:
@@ -70,11 +71,6 @@ def run(
             copy = partial(_copy, importer, survey, recording, keep_duplicates, bool(mirrored))
     with _writing(recording, copy):
         _propose(recording, loaded, nobody, keep_duplicates)
-
-
-def _refuse(options: Mapping[str, object], cause: str) -> None:
-    if given := [f"--{name}" for name, value in options.items() if value]:
-        raise PasserbyError(f"{cause}. Leave out {' and '.join(given)}.")
 
 
 @contextmanager

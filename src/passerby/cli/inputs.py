@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from passerby.errors import PasserbyError
+from passerby.recordings.stated import refuse_on_scans
 from passerby.sensors.camera import Mount
 from passerby.sensors.presets import find_camera
 from passerby.sensors.readings import Cloud, Frame, Scan, Source
@@ -19,8 +19,7 @@ def stated_mount(numbers: Sequence[float] | None, camera: str | None) -> Mount |
 
 
 def check_mount_applies(source: Source, mount: object) -> None:
-    if mount and source.kind == "scan":
-        raise PasserbyError(f"{source.path}: holds laser scans. Leave out --mount.")
+    refuse_on_scans(source, mount=mount)
 
 
 def views(source: Source) -> Iterator[Frame | Cloud]:

@@ -12,6 +12,17 @@ from passerby.sensors.readings import Cloud, Frame, Kind, Reading, Source
 from passerby.sensors.units import MILLIMETRE, to_millimetres
 
 
+def refuse_options(cause: str, **options: object) -> None:
+    """Those that were given, by their names on the command line."""
+    if given := [f"--{name.replace('_', '-')}" for name, value in options.items() if value]:
+        raise PasserbyError(f"{cause}. Leave out {' and '.join(given)}.")
+
+
+def refuse_on_scans(source: Source, **camera_options: object) -> None:
+    if source.kind == "scan":
+        refuse_options(f"{source.path}: holds laser scans", **camera_options)
+
+
 @dataclass(frozen=True)
 class Restated:
     """`step_m` is the unit of 16-bit depth, and `float_unit_m` that of floats."""
@@ -23,11 +34,9 @@ class Restated:
     mirrored: bool
 
     def __post_init__(self) -> None:
-        if self.mirrored and self.kind != "depth":
-            raise PasserbyError(f"{self.path}: not depth images. Leave out --mirrored.")
-        if self.kind == "scan" and (self.camera or self.float_unit_m):
-            option = "--camera" if self.camera else "--depth-unit"
-            raise PasserbyError(f"{self.path}: holds laser scans. Leave out {option}.")
+        refuse_on_scans(self.source, camera=self.camera, depth_unit=self.float_unit_m)
+        if self.kind != "depth":
+            refuse_options(f"{self.path}: not depth images", mirrored=self.mirrored)
 
     @property
     def path(self) -> Path:
