@@ -10,7 +10,7 @@ from passerby.simulation.chance import generator
 from passerby.simulation.depth.rendering import render
 from passerby.simulation.depth.sensors import random_sensor
 from passerby.simulation.depth.sequence import _SCENES
-from passerby.simulation.depth.sequence_walks import random_drive
+from passerby.simulation.walks import random_drive
 from passerby.simulation.world import poses
 from passerby.simulation.world.bodies import random_body
 from passerby.simulation.world.layouts import random_building

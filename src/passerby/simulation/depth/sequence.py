@@ -6,22 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from passerby.recordings.labels import Label
 from passerby.recordings.writer import RecordingWriter
 from passerby.sensors.pose import Pose
+from passerby.simulation.actors import Actor
 from passerby.simulation.chance import Rng, generator, weighted
 from passerby.simulation.depth.rendering import Viewpoint, render
 from passerby.simulation.depth.sensors import Sensor, random_sensor
-from passerby.simulation.depth.sequence_walks import STEPS_PER_S, Stage, Walker, random_drive
-from passerby.simulation.settings import CalibrationErrors, Posture, SplitSettings
-from passerby.simulation.world import poses
+from passerby.simulation.settings import CalibrationErrors, SplitSettings
+from passerby.simulation.walks import STEPS_PER_S, Stage, random_drive
 from passerby.simulation.world.bodies import random_body
 from passerby.simulation.world.layouts import random_building
-from passerby.simulation.world.people import HIGHEST_SQUATTING, LOWEST_STANDING, Person
+from passerby.simulation.world.people import Person
 from passerby.simulation.world.shapes import Array
-from passerby.simulation.world.skinning import posed
 
 SECONDS = 8
 RATES_HZ = (10, 15, 10, 30)  # by turns
@@ -73,7 +70,7 @@ def _shots(rng: Rng, sensor: Sensor, rate_hz: int) -> Iterator[Shot]:
     half_view = math.degrees(math.atan(sensor.live_rays[..., 0].max()))
     stage = Stage(building, half_view, min(_SCENES.max_range_m, sensor.far_m))
     stage.fill(rng, drive[STEPS_PER_S], int(rng.integers(3, 7)))
-    actors = [_Actor(rng) for _ in stage.walkers]
+    actors = [Actor(rng, random_body(rng, child=rng.random() < 0.1)) for _ in stage.walkers]
     for step, (view, odometry) in enumerate(zip(drive, _odometry(rng, drive), strict=True)):
         soon = drive[min(step + 2 * STEPS_PER_S, len(drive) - 1)]
         for walker in stage.walkers:
@@ -101,35 +98,3 @@ def _odometry(rng: Rng, drive: list[Viewpoint]) -> Iterator[Pose]:
         place += move * cmath.rect(stretch, math.radians(yaw - old.yaw))
         yaw += (new.yaw - old.yaw) * overturn + creep + rng.normal(0, 0.03)
         yield Pose(place.real, place.imag, math.remainder(yaw, 360))
-
-
-class _Actor:
-    """A body with its own ways to walk, stand and squat."""
-
-    def __init__(self, rng: Rng) -> None:
-        self._body = random_body(rng, child=rng.random() < 0.1)
-        self._gait = int(rng.integers(2**32))
-        self._standing, self._squatting = poses.upright(rng, "stand"), poses.squatting(rng)
-
-    def __call__(self, walker: Walker) -> Person:
-        walking = poses.walking(np.random.default_rng(self._gait), walker.phase)
-        upright = _between(self._standing, walking, min(1, abs(walker.velocity) / 0.6))
-        figure = posed(self._body, _between(upright, self._squatting, walker.squat))
-        share = figure.head_top / self._body.stature
-        low: Posture = "squatting" if share <= HIGHEST_SQUATTING else "other"
-        posture: Posture = "standing" if share >= LOWEST_STANDING else low
-        x, y = walker.place.real, walker.place.imag
-        return Person(figure, posture, "walk", None, x, y, math.degrees(walker.heading))
-
-
-def _between(start: poses.Pose, end: poses.Pose, share: float) -> poses.Pose:
-    mixed = {
-        name: (1 - share) * np.array(angles) + share * np.array(getattr(end, name))
-        for name, angles in vars(start).items()
-    }
-    arms, legs = mixed.pop("arms"), mixed.pop("legs")
-    return poses.Pose(
-        (poses.Arm(*arms[0]), poses.Arm(*arms[1])),
-        (poses.Leg(*legs[0]), poses.Leg(*legs[1])),
-        **{name: float(angle) for name, angle in mixed.items()},
-    )

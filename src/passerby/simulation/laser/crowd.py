@@ -40,7 +40,7 @@ def random_crowd(
     seats = [spot for spot in building.spots if spot.seat_height is not None]
     count = min(round(building.length * building.width * rng.uniform(0.04, 0.16)) + 2, 22)
     for _ in range(count):
-        body, posture = _resized(rng, pick(rng, bodies)), weighted(rng, settings.postures)
+        body, posture = resized(rng, pick(rng, bodies)), weighted(rng, settings.postures)
         if posture == "other" and seats and rng.random() < 0.8:
             seat = seats.pop(rng.integers(len(seats)))
             now = before = seated_person(rng, body, seat, seat.seat_height or 0.0)
@@ -55,11 +55,11 @@ def random_crowd(
             back = place + cmath.rect(before.x, math.radians(heading))
             now = replace(now, x=place.real, y=place.imag, yaw=heading)
             before = replace(before, x=back.real, y=back.imag, yaw=heading)
-        crowd.append(_member(rng, now, before if settings.pairs else None))
+        crowd.append(dress(rng, now, before if settings.pairs else None))
     return crowd
 
 
-def _resized(rng: Rng, body: Body) -> Body:
+def resized(rng: Rng, body: Body) -> Body:
     """A body takes far longer to make than to pose, so each one serves for many builds."""
     size = rng.uniform(0.93, 1.07)
     scale = size * np.append(rng.uniform(0.76, 1.02, 2), 1)
@@ -92,7 +92,7 @@ def _walking(rng: Rng, body: Body, earlier_too: bool) -> tuple[Person, Person]:
     return now, at(-walked) if earlier_too else now
 
 
-def _member(rng: Rng, now: Person, before: Person | None) -> Member:
+def dress(rng: Rng, now: Person, before: Person | None = None) -> Member:
     cut, clothes = int(rng.integers(2**32)), weighted(rng, _CLOTHES)
     cloth = material(rng, 0.25)
 

@@ -2,31 +2,26 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import open3d as o3d
 
 from passerby.files import atomically
 from passerby.recordings.labels import LASER_COLUMNS, SCANS, Label, format_labels
 from passerby.recordings.scans import write_scans
 from passerby.sensors.readings import Scan
 from passerby.simulation.chance import Rng, generator, weighted
+from passerby.simulation.laser import beams
 from passerby.simulation.laser.crowd import PAUSE_S, Member, random_crowd
-from passerby.simulation.laser.scanners import Hits, Scanner, random_scanner
+from passerby.simulation.laser.scanners import Scanner, random_scanner
 from passerby.simulation.laser.settings import LaserSimulationSettings, LaserSplitSettings
-from passerby.simulation.laser.shin_level import add_litter, robot_parts
+from passerby.simulation.laser.shin_level import add_litter
 from passerby.simulation.world.bodies import Body, random_body
 from passerby.simulation.world.building import Building
 from passerby.simulation.world.layouts import random_building
-from passerby.simulation.world.shapes import Array, Mesh, merge
+from passerby.simulation.world.shapes import Array
 
-_NOTHING_M = 200.0
-_HIGHEST_M = 0.9  # no beam gets above this
-_TILT = math.radians(0.4)
-_ON_THE_BODY_M, _ARMS_LENGTH_M = 0.15, 0.5
-_OUTDOORS_SHARE, _ROBOT_IN_VIEW_SHARE, _NEAR_SOMEBODY_SHARE = 0.1, 0.5, 0.45
+_OUTDOORS_SHARE, _NEAR_SOMEBODY_SHARE = 0.1, 0.45
 
 
 def simulate_recording(
@@ -45,7 +40,11 @@ def simulate_recording(
                 angles = scanner.first_angle, scanner.step
                 scans.append(Scan(len(scans), start + take * PAUSE_S, ranges, *angles))
             labels[len(scans) - 1] = people
-    with atomically(destination) as partial:
+    write_recording(destination, scans, labels)
+
+
+def write_recording(path: Path, scans: Sequence[Scan], labels: dict[int, list[Label]]) -> None:
+    with atomically(path) as partial:
         partial.mkdir()
         write_scans(partial / SCANS, scans)
         (partial / "labels.csv").write_text(format_labels(labels, LASER_COLUMNS))
@@ -69,34 +68,20 @@ def _visit(
     fixed = [*fixed, *(member.prop for member in crowd if member.prop)]
     places = _stands(rng, building, crowd, split.scans_per_building)
     yaws = rng.uniform(0, math.tau, len(places))
-    rays = _rays(rng, scanner, places, yaws, rng.uniform(*settings.height_m, len(places)))
-    robot = None
-    if rng.random() < _ROBOT_IN_VIEW_SHARE:
-        own = _rays(rng, scanner, np.zeros(1, complex), np.zeros(1), np.array([0.3]))
-        robot, _ = _cast(own, [robot_parts(rng)], [])
+    heights = rng.uniform(*settings.height_m, len(places))
+    rays = beams.aim(rng, scanner, places[:, None], yaws[:, None], heights)
+    robot = beams.random_robot(rng, scanner)
 
     takes = []
     moments = [[m.earlier_body for m in crowd]] * settings.pairs + [[m.body for m in crowd]]
     for people in moments:
-        hits, owners = _cast(rays, fixed, people)
-        if robot:
-            hidden = robot.ranges < hits.ranges
-            pairs = zip(vars(robot).values(), vars(hits).values(), strict=True)
-            hits = Hits(*(np.where(hidden, *pair) for pair in pairs))
-            owners[hidden] = -1
+        hits, owners = beams.behind(robot, *beams.cast(rays, fixed, people))
         takes.append(scanner.measure(rng, hits))
-    on_body = np.abs(takes[-1][..., None] - hits.ranges) < _ON_THE_BODY_M
-    owners = np.where(on_body, owners, -1).max(axis=-1)
+    owners = beams.owners_of(takes[-1], hits, owners)
     for k, (place, yaw) in enumerate(zip(places, yaws, strict=True)):
-        returns = np.bincount(owners[k] + 1, minlength=len(crowd) + 1)[1:]
-        labels, points = [], takes[-1][k] * np.exp(1j * scanner.ray_angles().mean(axis=1))
-        for index in np.flatnonzero(returns):
-            at = complex((crowd[index].place - place) * np.exp(-1j * yaw))
-            seen = points[owners[k] == index]
-            if np.abs(seen - at).min() > _ARMS_LENGTH_M:  # only a hand or a hem is in view
-                at = complex(seen[len(seen) // 2])
-            faint = returns[index] < settings.min_returns or abs(at) > settings.max_range_m
-            labels.append(Label(at.real, at.imag, ignore=bool(faint)))
+        middles = [complex((member.place - place) * np.exp(-1j * yaw)) for member in crowd]
+        points = scanner.points(takes[-1][k])
+        labels = beams.label(points, owners[k], middles, settings.min_returns, settings.max_range_m)
         yield [take[k] for take in takes], labels
 
 
@@ -111,28 +96,3 @@ def _stands(rng: Rng, building: Building, crowd: Sequence[Member], count: int) -
     room = building.clearance(places.view(float).reshape(-1, 2))
     room *= np.abs(places[:, None] - people).min(axis=1, initial=np.inf) > 0.4
     return np.asarray(places[np.argsort(room < 0.25, kind="stable")[:count]])
-
-
-def _rays(rng: Rng, scanner: Scanner, places: Array, yaws: Array, heights: Array) -> Array:
-    angles = (yaws[:, None, None] + scanner.ray_angles()).astype(np.float32)
-    rays = np.empty((*angles.shape, 6), np.float32)
-    rays[..., :3] = np.column_stack([places.real, places.imag, heights])[:, None, None]
-    rays[..., 3], rays[..., 4] = np.cos(angles), np.sin(angles)
-    pitch, roll = rng.normal(0, _TILT, (2, len(places), 1, 1))
-    rays[..., 5] = pitch * rays[..., 3] + roll * rays[..., 4]
-    return rays
-
-
-def _cast(rays: Array, fixed: Sequence[Mesh], people: Sequence[Mesh]) -> tuple[Hits, Array]:
-    """Also which of the people each ray has hit, or -1."""
-    mesh = merge([*fixed, *people])
-    counts = [sum(len(part.triangles) for part in fixed), *(len(p.triangles) for p in people)]
-    owners = np.repeat(np.arange(-1, len(people)), counts)
-    low = (mesh.vertices[:, 2] < _HIGHEST_M)[mesh.triangles].any(axis=1)
-    scene = replace(mesh, triangles=mesh.triangles[low]).raycaster()
-    found = scene.cast_rays(o3d.core.Tensor.from_numpy(rays), nthreads=1)
-    ranges = np.clip(found["t_hit"].numpy(), 0.01, _NOTHING_M)
-    triangles, hit = found["primitive_ids"].numpy(), ranges < _NOTHING_M
-    facing = np.abs(np.einsum("...i,...i", found["primitive_normals"].numpy(), rays[..., 3:]))
-    hits = Hits(ranges, mesh.reflectivity[low].take(triangles, mode="clip") * hit, facing)
-    return hits, np.where(hit, owners[low].take(triangles, mode="clip"), -1)

@@ -23,6 +23,9 @@ class Hits:
     reflectivity: Array
     facing: Array
 
+    def __getitem__(self, scans: slice) -> "Hits":
+        return Hits(self.ranges[scans], self.reflectivity[scans], self.facing[scans])
+
 
 @dataclass(frozen=True)
 class Scanner:
@@ -46,6 +49,9 @@ class Scanner:
     def ray_angles(self) -> Array:
         middles = self.first_angle + self.step * np.arange(self.beams)
         return np.asarray(middles[:, None] + self.beam_width * np.array([-0.3, 0.3]))
+
+    def points(self, ranges: Array) -> Array:
+        return np.asarray(ranges * np.exp(1j * self.ray_angles().mean(axis=1)))
 
     def measure(self, rng: Rng, hits: Hits) -> Array:
         """Metres, with NaN for no return."""

@@ -57,6 +57,10 @@ _THINGS = {
 }
 
 
+def random_thing(rng: Rng) -> Piece:
+    return weighted(rng, _THINGS)(rng)
+
+
 def add_litter(rng: Rng, building: Building) -> None:
     """Half of it stands by a wall."""
     size = np.array([building.length, building.width])
@@ -65,7 +69,7 @@ def add_litter(rng: Rng, building: Building) -> None:
         if rng.random() < 0.5:
             axis, gap = rng.integers(2), rng.uniform(0.1, 0.7)
             place[axis] = pick(rng, (gap, size[axis] - gap))
-        building.add(weighted(rng, _THINGS)(rng), place[0], place[1], rng.uniform(0, 360))
+        building.add(random_thing(rng), place[0], place[1], rng.uniform(0, 360))
 
 
 def robot_parts(rng: Rng) -> Mesh:
