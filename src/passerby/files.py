@@ -1,4 +1,4 @@
-"""Writing that an interruption cannot leave half done, and checksums."""
+"""Writing that an interruption cannot leave half done, files with fixed names, and checksums."""
 
 import errno
 import hashlib
@@ -8,6 +8,8 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from passerby.errors import PasserbyError
 
 _PARTIAL = ".partial"
 
@@ -84,6 +86,32 @@ def copy_if_missing(original: Path, copy: Path) -> None:
 
 def write_json(path: Path, content: object) -> None:
     write_text(path, json.dumps(content, indent=2, allow_nan=False) + "\n")
+
+
+def is_there(path: Path) -> bool:
+    """`exists`, for a file that is looked for by a fixed name."""
+    check_case(path)
+    return path.exists()
+
+
+def check_case(path: Path) -> None:
+    """Windows takes `frames.CSV` for `frames.csv`. Here it would be passed over without a word."""
+    try:
+        names = os.listdir(path.parent)  # noqa: PTH208, as a folder may hold 100,000 images
+    except OSError:  # whoever opens the file says why
+        return
+    for name in names:
+        if name != path.name and name.lower() == path.name:
+            other = path.with_name(name)
+            if not path.exists():
+                raise PasserbyError(
+                    f"{other}: the name's letter case matters. Name it {path.name}."
+                )
+            if other.exists() and not other.samefile(path):
+                raise PasserbyError(
+                    f"{other}: differs from {path.name} only in letter case, and would not be "
+                    f"read. Keep one, as {path.name}."
+                )
 
 
 def sha256(*paths: Path) -> str:

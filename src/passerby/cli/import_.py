@@ -10,6 +10,7 @@ from passerby.cli.inputs import check_mount_applies, stated_mount, views
 from passerby.cli.messages import Messages, say
 from passerby.cli.progress import name_frames, say_what_waits, writing_to
 from passerby.errors import PasserbyError
+from passerby.files import is_there
 from passerby.labelling import gallery, map_importing, workplace
 from passerby.labelling.importing import OTHER_MOUNT, Importer, Survey, labels_hold
 from passerby.labelling.origin import Origin, check_finished, check_free_for, check_new, read_origin
@@ -134,13 +135,13 @@ def _import_map(path: Path, building: Path, labeller: PlaceLabeller) -> None:
         map_importing.copy_map(survey, building)
 
     in_place = path.resolve() in (building.resolve(), building.resolve() / map_importing.MAP)
-    is_there = in_place or _has_frames(building, lambda: survey.origin)
-    with _writing(building, None if is_there else copy):
+    is_copied = in_place or _has_frames(building, lambda: survey.origin)
+    with _writing(building, None if is_copied else copy):
         check_finished(building)
         proposal, painting = building / map_importing.PROPOSAL, building / PAINTING
         if not map_importing.propose_places(building, labeller):
             say(f"{proposal} has been painted on, and is left so.")
-        if painting.exists():
+        if is_there(painting):
             say(f"{painting} stays as it is. Training reads that, and not {proposal.name}.")
         else:
             say(f"Correct {proposal} in a paint program, and save it as {painting}.")
@@ -167,7 +168,7 @@ def _copy(
 ) -> None:
     check_free_for(survey.origin, recording)
     labels: dict[int, list[Label]] = {}
-    if (importer.path / "labels.csv").exists():
+    if is_there(importer.path / "labels.csv"):
         if not mirrored and labels_hold(importer.path, survey.camera):
             labels = read_accepted(importer.path)
         else:

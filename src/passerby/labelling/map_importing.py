@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from passerby.errors import PasserbyError
-from passerby.files import copy_if_missing
+from passerby.files import copy_if_missing, is_there
 from passerby.labelling.origin import Fingerprint, Origin, read_origin
 from passerby.places.labeller import PlaceLabeller
 from passerby.places.survey import label_map
 from passerby.recordings.maps import Map, read_map, write_map
-from passerby.recordings.painting import PAINTING, open_painted, read_places, write_places
+from passerby.recordings.painting import PAINTING, SPLIT, open_painted, read_places, write_places
 
 MAP, PROPOSAL = "map.yaml", "proposed.png"
 _NO_MAPS = ("camera.yaml", "metadata.yaml", "region.yaml")  # a recording's, and a bag's
@@ -28,15 +28,15 @@ class MapSurvey:
 
 
 def is_map(path: Path) -> bool:
-    is_yaml = path.suffix.lower() in (".yaml", ".yml") and path.name not in _NO_MAPS
-    return (path / MAP).is_file() or (is_yaml and path.is_file())
+    is_yaml = path.suffix.lower() in (".yaml", ".yml") and path.name.lower() not in _NO_MAPS
+    return is_there(path / MAP) or (is_yaml and path.is_file())
 
 
 def survey_map(path: Path) -> MapSurvey:
     grid, fingerprint = read_map(path), Fingerprint(path)
     fingerprint.take_map(grid)
-    home = path.parent if path.name == MAP else path
-    if is_painted := (home / PAINTING).is_file():
+    home = path.parent if path.name.lower() == MAP else path
+    if is_painted := is_there(home / PAINTING):
         open_painted(home)  # a painting that does not fit is refused before anything is written
     return MapSurvey(fingerprint.origin(), grid, home if is_painted else None)
 
@@ -49,7 +49,7 @@ def copy_map(survey: MapSurvey, building: Path) -> None:
         for name in ("map.png", MAP):
             copy_if_missing(Path(folder, name), building / name)
     if survey.home:
-        for name in (PAINTING, "split.yaml"):
+        for name in (PAINTING, SPLIT):
             copy_if_missing(survey.home / name, building / name)
     survey.origin.finish(building)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from passerby.files import copy_if_missing
+from passerby.files import copy_if_missing, is_there
 from passerby.labelling.origin import Fingerprint, Origin
 from passerby.labelling.sheet import read_accepted, start_labels, update_labels
 from passerby.people import People
@@ -59,4 +59,4 @@ def copy_scans(source: Source, survey: ScanSurvey, recording: Path) -> None:
 def _home(source: Source) -> Path | None:
     """The recording that the input is, if it is one."""
     folder = source.path.parent if source.path.name == SCANS else source.path
-    return folder if (folder / SCANS).is_file() else None
+    return folder if is_there(folder / SCANS) else None

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from passerby.errors import PasserbyError, accessing
-from passerby.files import write_text
+from passerby.files import is_there, write_text
 from passerby.recordings.labels import (
     POSTURES,
     SEPARATORS,
@@ -29,7 +29,7 @@ _BOM = "\ufeff"
 def read_checked(path: Path) -> dict[int, list[Label]]:
     """A table of labels that can all be drawn. A missing file has none."""
     with accessing(path):
-        labels = read_labels(path) if path.exists() else {}
+        labels = read_labels(path) if is_there(path) else {}
     has_bodies = "posture" in columns_of(path)
     for frame, people in labels.items():
         for person in people:
@@ -50,7 +50,7 @@ def read_accepted(recording: Path) -> dict[int, list[Label]]:
 
 
 def start_labels(recording: Path) -> None:
-    if not (path := recording / "labels.csv").exists():
+    if not is_there(path := recording / "labels.csv"):
         write_text(path, format_labels({}, columns_of(path)))
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from passerby.errors import PasserbyError, accessing
-from passerby.files import write_text
+from passerby.files import is_there, write_text
 from passerby.labelling.map_importing import MAP, PROPOSAL
 from passerby.labelling.origin import check_finished
 from passerby.recordings.folder import Recording
@@ -23,13 +23,13 @@ AnyRecording = Recording | ScanRecording
 
 def open_for_labels(path: Path) -> AnyRecording:
     check_finished(path)
-    if (path / SCANS).exists():
+    if is_there(path / SCANS):
         return ScanRecording(path)
-    if (path / MAP).exists():
+    if is_there(path / MAP):
         raise PasserbyError(
             f"{path}: is a map. Paint over its {PROPOSAL}, and save that as places.png."
         )
-    if path.exists() and not (path / "camera.yaml").exists():
+    if path.exists() and not is_there(path / "camera.yaml"):
         raise PasserbyError(f"{path}: not a recording. Make one with `passerby import`.")
     recording = open_recording(path)
     if recording.camera.mount is None:

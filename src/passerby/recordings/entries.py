@@ -5,6 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from passerby.files import is_there
 from passerby.recordings.folder import by_frame_number, files_in, read_moments
 from passerby.sensors.pose import Pose
 
@@ -62,8 +63,8 @@ def one_entry(file: Path, home: Path) -> Entry:
 
 def _tables_need_numbers(files: list[Path], home: Path) -> bool:
     """One stray file among a recording's images would otherwise shift every frame's number."""
-    tables = (home / "frames.csv").exists() or (home / "labels.csv").exists()
-    return tables and any(file.stem.isdecimal() for file in files)
+    tables = (is_there(home / name) for name in ("frames.csv", "labels.csv"))
+    return any(file.stem.isdecimal() for file in files) and any(tables)
 
 
 def _stamp(name: str) -> float | None:

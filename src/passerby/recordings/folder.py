@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from passerby.errors import PasserbyError, accessing
-from passerby.files import atomically
+from passerby.files import atomically, is_there
 from passerby.recordings.image import read_depth, write_depth
 from passerby.recordings.labels import Label, format_labels, frame_number, read_labels, read_rows
 from passerby.sensors.camera import Camera
@@ -83,7 +83,7 @@ def read_moments(folder: Path) -> dict[int, Moment]:
     path = folder / "frames.csv"
     moments: dict[int, Moment] = {}
     with accessing(path):
-        rows = read_rows(path, ("frame", "stamp"), _POSE) if path.exists() else ()
+        rows = read_rows(path, ("frame", "stamp"), _POSE) if is_there(path) else ()
     for line, row in rows:
         try:
             stamp, *pose = (float(row[column] or "nan") for column in ("stamp", *_POSE))

@@ -15,6 +15,7 @@ from PIL import Image
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from passerby.errors import PasserbyError, accessing, explain
+from passerby.files import check_case
 from passerby.settings import Settings, read_yaml, with_slashes
 
 PLACES = ("room", "corridor", "doorway", "hallway")
@@ -68,7 +69,10 @@ class Map:
 def map_file(path: Path) -> Path:
     """A building's folder stands for its map."""
     with accessing(path):
-        return path / "map.yaml" if path.is_dir() else path
+        if not path.is_dir():
+            return path
+        check_case(path / "map.yaml")
+    return path / "map.yaml"
 
 
 def read_map(path: Path) -> Map:

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from passerby.errors import PasserbyError, accessing
+from passerby.files import check_case, is_there
 from passerby.recordings import tum
 from passerby.recordings.carmen import CarmenLog
 from passerby.recordings.entries import SUFFIXES, Entry, frame_files, list_entries, one_entry
@@ -48,7 +49,7 @@ def open_source(
             raise PasserbyError(f"{path}: not a bag, so it has no topics. Leave out --topic.")
         source.float_unit_m, source.mirrored = depth_unit_m, mirrored
         if source.kind == "depth":
-            source.camera = _own_camera(_home(path))
+            source.camera = _own_camera(_home(path), camera)
             if source.camera is PRESETS["tum"] and stated is None:
                 source.notes.append(_TUM_NOTE)
     step_m = depth_unit_m
@@ -60,6 +61,8 @@ def open_source(
 def open_recording(path: Path) -> Recording:
     """A recording's folder, for training, which needs its frames by number and its labels."""
     _check_exists(path)
+    for name in ("camera.yaml", "labels.csv", "depth"):
+        check_case(path / name)
     return open_folder(path, Camera.from_yaml(path / "camera.yaml"))
 
 
@@ -93,7 +96,7 @@ def _open(path: Path, topic: str | None, lasers: Sequence[str] | None) -> Source
             return Series(path, [one_entry(path, home)])
         if path.name.lower().removesuffix(".gz").endswith(_LOG_SUFFIXES):
             return CarmenLog(path, topic)
-    elif (home / tum.INDEX).is_file():
+    elif is_there(home / tum.INDEX):
         return Series(path, tum.read_index(home))
     elif _holds_a_series(folder):
         return _open_files(path, folder, home)
@@ -117,6 +120,7 @@ def _holds_a_series(folder: Path) -> bool:
 def _open_files(path: Path, folder: Path, home: Path) -> Series:
     files, notes = frame_files(folder)
     if not files:
+        check_case(home / "depth")
         raise PasserbyError(
             f"{folder}: holds no depth images, clouds or bag. Give {_FORMATS}, or their folder."
         )
@@ -126,14 +130,17 @@ def _open_files(path: Path, folder: Path, home: Path) -> Series:
 def _home(path: Path) -> Path:
     """Where `camera.yaml` and the tables are: beside the files, or beside their `depth` folder."""
     folder = path if path.is_dir() else path.parent
-    if folder.absolute().name != "depth" or (folder / "camera.yaml").exists():
+    if folder.absolute().name != "depth" or is_there(folder / "camera.yaml"):
         return folder
     return folder if (folder / "depth").is_dir() else folder.absolute().parent
 
 
-def _own_camera(home: Path) -> Camera | None:
-    nominal = PRESETS["tum"] if (home / tum.INDEX).is_file() else None
-    if not (path := home / "camera.yaml").exists():
+def _own_camera(home: Path, stated: str | PathLike[str] | None) -> Camera | None:
+    nominal = PRESETS["tum"] if is_there(home / tum.INDEX) else None
+    path = home / "camera.yaml"
+    if Path(stated or "").name.lower() != path.name:  # the one that is given may have any name
+        check_case(path)
+    if not path.exists():
         return nominal
     camera = Camera.from_yaml(path)
     if nominal and stated_unit(path) is None:

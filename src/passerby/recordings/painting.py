@@ -9,11 +9,11 @@ from PIL import Image
 from pydantic import NonNegativeInt
 
 from passerby.errors import PasserbyError
-from passerby.files import atomically
+from passerby.files import atomically, check_case, is_there
 from passerby.recordings.maps import PLACES, Map, bands, open_picture, read_map
 from passerby.settings import Settings, read_yaml
 
-PAINTING = "places.png"
+PAINTING, SPLIT = "places.png", "split.yaml"
 COLOURS = np.array([(0, 0, 0), (86, 180, 233), (240, 228, 66), (213, 94, 0), (0, 158, 115)])
 LEGEND = ", ".join(
     f"#{bytes(rgb.tolist()).hex()} {name}" for name, rgb in zip(PLACES, COLOURS[1:], strict=True)
@@ -40,7 +40,7 @@ class PaintedMap:
     def part(self, split: str) -> NDArray[np.uint8]:
         """The labelled free cells in the split's box. With no `split.yaml`, all of them."""
         places = self.places * self.grid.free
-        if not (file := self.path / "split.yaml").exists():
+        if not is_there(file := self.path / SPLIT):
             return places
         boxes = read_yaml(file, _Split)
         inside = {name: np.zeros(places.shape, bool) for name in ("train", "test")}
@@ -54,6 +54,8 @@ class PaintedMap:
 
 
 def open_painted(path: Path) -> PaintedMap:
+    for name in ("map.yaml", PAINTING, SPLIT):
+        check_case(path / name)
     grid = read_map(path / "map.yaml")
     places = read_places(path / PAINTING)
     if cause := misfit(places, grid):

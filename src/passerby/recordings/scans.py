@@ -13,7 +13,7 @@ from pydantic import Field, field_validator, model_validator
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 
 from passerby.errors import PasserbyError
-from passerby.files import atomically
+from passerby.files import atomically, is_there
 from passerby.recordings.bags import open_bag
 from passerby.recordings.labels import SCANS
 from passerby.ros.encoding import scan_message
@@ -66,7 +66,7 @@ class ScanRecording:
 
     @cached_property
     def region(self) -> Region | None:
-        return read_yaml(self.path / REGION, Region) if (self.path / REGION).exists() else None
+        return read_yaml(self.path / REGION, Region) if is_there(self.path / REGION) else None
 
     @cached_property
     def numbers(self) -> list[int]:

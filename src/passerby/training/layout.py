@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from passerby.errors import PasserbyError
+from passerby.files import is_there
 
 SPLITS = ("train", "validation", "test")
 OWN_SPLIT_NAMES = ("train", "test")
@@ -69,4 +70,4 @@ def of(task: str) -> Layout:
 
 def task_of(folder: Path) -> str | None:
     """None if the folder is no recording."""
-    return next((task for task, mark in MARKS.items() if (folder / mark).is_file()), None)
+    return next((task for task, mark in MARKS.items() if is_there(folder / mark)), None)

@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 from passerby.errors import PasserbyError
-from passerby.files import sha256, write_text
+from passerby.files import is_there, sha256, write_text
 from passerby.recordings.labels import read_rows
 from passerby.recordings.opening import open_recording
 from passerby.recordings.painting import PAINTING
@@ -72,10 +72,11 @@ def labelled_recordings(task: str = "depth") -> list[Path]:
 
 def _is_labelled(path: Path, task: str) -> bool:
     if task == "places":
-        return (path / PAINTING).exists()
-    if task == "laser" and (path / REGION).exists():
+        return is_there(path / PAINTING)
+    has_table = is_there(path / "labels.csv")
+    if task == "laser" and is_there(path / REGION):
         return True
-    return (path / "labels.csv").exists() and any(read_rows(path / "labels.csv", ["frame"]))
+    return has_table and any(read_rows(path / "labels.csv", ["frame"]))
 
 
 def describe(path: Path) -> Entry:
@@ -157,7 +158,7 @@ def _neediest(
 
 def read_ledger(files: Layout = DEPTH) -> list[Entry]:
     path, ledger = files.own_splits, list[Entry]()
-    for line, row in read_rows(path, _COLUMNS[:2], _COLUMNS[2:]) if path.exists() else ():
+    for line, row in read_rows(path, _COLUMNS[:2], _COLUMNS[2:]) if is_there(path) else ():
         entry = Entry(**row)
         if entry.split not in layout.OWN_SPLIT_NAMES or not _NAME.fullmatch(entry.recording):
             raise PasserbyError(f"{path}, row {line}: give a recording's name, and train or test.")

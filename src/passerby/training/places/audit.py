@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from passerby.files import is_there
 from passerby.recordings.maps import PLACES, read_map
-from passerby.recordings.painting import PAINTING, PaintedMap, misfit, read_places
+from passerby.recordings.painting import PAINTING, SPLIT, PaintedMap, misfit, read_places
 from passerby.training.audit import Audit
 from passerby.training.parameters import ValidateSettings
-
-SPLIT_FILE = "split.yaml"
 
 
 def audit(path: Path, settings: ValidateSettings) -> Audit:
@@ -22,7 +21,7 @@ def audit(path: Path, settings: ValidateSettings) -> Audit:
     rows = []
     if not cause:
         painted = PaintedMap(path, grid, places)
-        for name in ("train", "test") if (path / SPLIT_FILE).exists() else ("train",):
+        for name in ("train", "test") if is_there(path / SPLIT) else ("train",):
             cells = painted.part(name)
             counts = np.bincount(cells[cells > 0], minlength=len(PLACES) + 1)[1:]
             rows += [(name, *count) for count in zip(PLACES, counts.tolist(), strict=True)]
