@@ -8,14 +8,16 @@ from support import EXAMPLE, PARAMETERS, ROOT, changed, copy_example
 
 from passerby import Camera, PasserbyError
 from passerby.cli.main import main
+from passerby.labelling.sheet import read_checked, update_labels
 from passerby.recordings.folder import read_moments
+from passerby.recordings.labels import read_labels
 from passerby.recordings.maps import read_map
 from passerby.recordings.scans import Region
 from passerby.robot.settings import load_settings
 from passerby.sensors.pose import Pose
 from passerby.settings import read_yaml
 from passerby.training.parameters import Parameters
-from passerby.training.splits import Arrival, Entry, assign
+from passerby.training.splits import Arrival, Entry, assign, read_ledger
 
 MINUS, SPACE = "\N{MINUS SIGN}", "\N{NO-BREAK SPACE}"
 CAMERA = """image_width: 512
@@ -156,9 +158,25 @@ def test_ambiguous_frames_are_refused(save, old, new, cause):
         read_moments(save("frames.csv", FRAMES.replace(old, new)).parent)
 
 
-def test_a_table_in_utf_16_is_refused_with_the_fix(save):
-    with pytest.raises(PasserbyError, match="Save it in UTF-8"):
-        read_moments(save("frames.csv", FRAMES, "utf-16").parent)
+@pytest.mark.parametrize(("encoding", "separator"), [("utf-16", "\t"), ("cp1252", ";")])
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("frames.csv", lambda path: read_moments(path.parent)),
+        ("labels.csv", read_labels),
+        ("labels.csv", lambda path: update_labels(path.parent, {0: []})),
+        ("proposed.csv", read_checked),
+        ("data/splits.csv", lambda _: read_ledger()),
+    ],
+)
+def test_a_table_in_another_of_excels_encodings_is_refused_with_the_fix(
+    save, tmp_path, monkeypatch, name, read, encoding, separator
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").mkdir()
+    path = save(name, f"Büro\r\n{FRAMES}".replace(",", separator), encoding)
+    with pytest.raises(PasserbyError, match=f"{name}: not UTF-8 text. Save it .* as CSV UTF-8"):
+        read(path)
 
 
 @pytest.mark.parametrize("day", ["10/06/2024", "10.06.2024", "10 jun 2024", "45453"])

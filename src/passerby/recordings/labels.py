@@ -121,7 +121,10 @@ def open_table(path: Path) -> Iterator[TextIO]:
                 )
             yield file
     except UnicodeDecodeError:
-        raise PasserbyError(f"{path}: not UTF-8 text. Save it in UTF-8.") from None
+        raise PasserbyError(
+            f"{path}: not UTF-8 text. Save it in UTF-8: in Excel, as CSV UTF-8 and not as "
+            "Unicode Text or plain CSV."
+        ) from None
     except csv.Error as error:
         raise PasserbyError(f"{path}: not a CSV table ({error}). Save it as CSV.") from None
 
