@@ -235,6 +235,8 @@ stages:
       laser:
         method: ${laser.method}
         reader: recordings/scans.py
+        parser: recordings/bags
+        schema: ros
         labels: recordings/labels.py
         scenery: simulation/world
         scanner: sensors/laser.py
@@ -245,6 +247,8 @@ stages:
       places:
         method: ${places.method}
         reader: recordings/maps.py
+        parser: typed_yaml.py
+        schema: settings.py
         labels: recordings/painting.py
         scenery: simulation/places/layout.py
         scanner: training/places/scanners.py
@@ -260,6 +264,7 @@ stages:
         - ${code}/simulation/chance.py
         - ${code}/${item.scenery}
         - ${code}/${item.reader}
+        - ${code}/${item.schema}
         - ${code}/${item.labels}
       params:
         - ${key}.simulate
@@ -278,6 +283,9 @@ stages:
         - ${code}/training/${key}/label_rules.py
         - ${code}/training/rules.py
         - ${code}/${item.reader}
+        - ${code}/${item.parser}
+        - ${code}/${item.schema}
+        - ${code}/sensors/laser.py
         - ${code}/${item.labels}
       params:
         - validate
@@ -299,6 +307,8 @@ stages:
         - ${code}/${key}
         - ${code}/${item.scanner}
         - ${code}/${item.reader}
+        - ${code}/${item.parser}
+        - ${code}/${item.schema}
         - ${code}/${item.labels}
       params:
         - ${key}.method
@@ -322,8 +332,10 @@ stages:
         - ${code}/training/${item}/audit.py
         - ${code}/training/${item}/label_rules.py
         - ${code}/training/rules.py
+        - ${code}/recordings/bags
         - ${code}/recordings/labels.py
         - ${code}/recordings/scans.py
+        - ${code}/ros
         - ${code}/sensors/laser.py
       params:
         - validate
@@ -368,6 +380,8 @@ stages:
         - ${code}/${key}
         - ${code}/${item.scanner}
         - ${code}/${item.reader}
+        - ${code}/${item.parser}
+        - ${code}/${item.schema}
         - ${code}/${item.labels}
       params:
         - ${key}.method
@@ -399,6 +413,9 @@ stages:
         - ${code}/${key}
         - ${code}/model.py
         - ${code}/${item.reader}
+        - ${code}/${item.parser}
+        - ${code}/${item.schema}
+        - ${code}/sensors/laser.py
         - ${code}/${item.labels}
       params:
         - ${key}.method
@@ -430,6 +447,9 @@ stages:
         - ${code}/${key}
         - ${code}/model.py
         - ${code}/${item.reader}
+        - ${code}/${item.parser}
+        - ${code}/${item.schema}
+        - ${code}/sensors/laser.py
         - ${code}/${item.labels}
       params:
         - protocol
@@ -453,6 +473,8 @@ stages:
         - ${code}/${key}
         - ${code}/model.py
         - ${code}/${item.reader}
+        - ${code}/${item.parser}
+        - ${code}/${item.schema}
       params:
         - ${key}.benchmark
       outs:

@@ -17,7 +17,7 @@ from passerby.training.samples import Samples, featurize
 
 _CODE = {
     "depth": ("alternatives/**/*.py", "depth/**/*.py", "training/samples.py"),
-    "laser": ("laser/**/*.py", "training/laser/samples.py", "training/examples.py"),
+    "laser": ("laser/**/*.py", "ros/**/*.py", "training/laser/samples.py", "training/examples.py"),
     "places": ("places/**/*.py", "training/places/*.py", "training/examples.py"),
 }
 _SHARED = ("recordings/**/*.py", "sensors/**/*.py", "training/rows.py")
