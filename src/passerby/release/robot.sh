@@ -17,7 +17,11 @@ ask() {
 }
 still_wanted() { [ "$(ask presence)" = here ] || exit 1; }
 
-listed() { docker ps --all --filter "name=^/?$1\$" --format "$2"; }
+# The filter is a regular expression, to which passerby.next would also be passerby-next.
+listed() {
+    case $1 in *.*) set -- "${1%.*}[.]${1#*.}" "$2" ;; esac
+    docker ps --all --filter "name=^/?$1\$" --format "$2"
+}
 exists() { [ -n "$(listed "$1" '{{.ID}}')" ]; }
 inspect() { docker container inspect --format "$2" "$1"; }
 images() { docker images --format '{{.Repository}}:{{.Tag}}' "$name-release"; }
