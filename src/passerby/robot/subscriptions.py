@@ -44,9 +44,13 @@ class Subscriptions:
     def _deliveries(self, topic: Topic) -> set[Delivery]:
         """What was latched is asked for only where it stays true: an old image is of no use."""
         lasting = topic.type == CAMERA_INFO or is_static(topic)
-        reliable: dict[bool, bool] = {}
-        for offer in self._bus.offers.values():
-            if (offer.topic, offer.type) == (f"rt{topic.name}", topic.type):
-                latched = lasting and offer.delivery.latched
-                reliable[latched] = reliable.get(latched, True) and offer.delivery.reliable
-        return {Delivery(reliable[latched], latched) for latched in reliable}
+        offered = {
+            offer.delivery
+            for offer in self._bus.offers.values()
+            if (offer.topic, offer.type) == (f"rt{topic.name}", topic.type)
+        }
+        # Each is met as it is, since only a reliable reader is sent what was latched.
+        latched = {delivery for delivery in offered if lasting and delivery.latched}
+        if not (others := offered - latched):
+            return latched
+        return latched | {Delivery(reliable=all(delivery.reliable for delivery in others))}
