@@ -42,9 +42,9 @@ class Feed:
 
     def take(self, now: float) -> tuple[Message, Reading] | None:
         """The newest message and its reading. Raises PasserbyError if it is malformed."""
-        self._take_companions()
         if arrived := self.subscriptions.take(self.choice.topic):
             self._newest, self.has_delivered = arrived[-1], True
+        self._take_companions()  # second, so that none that came before the message is missed
         if self._newest is None or (self._awaited and now < self._patient_until):
             return None
         data, self._newest = self._newest, None
