@@ -3,8 +3,8 @@
 import json
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from passerby.errors import PasserbyError
 from passerby.people import Box, Person
 from passerby.perception import Problem
+from passerby.robot import heartbeat
 from passerby.robot.heartbeat import State, beat, last_beat
 from passerby.robot.outputs import Stage
 from passerby.robot.settings import NodeSettings, load_settings
@@ -77,15 +78,25 @@ def test_one_bad_frame_is_a_warning_that_passes():
 def test_a_stale_heartbeat_is_down(tmp_path, monkeypatch, age_s):
     path = tmp_path / "beat"
     monkeypatch.setenv("PASSERBY_HEARTBEAT", str(path))
+    monkeypatch.setattr(heartbeat, "time", SimpleNamespace(monotonic=lambda: 5000))
     beat(State.WORKING, "fine.")
     assert last_beat() == (State.WORKING, "fine.")
-    path.write_text(
-        json.dumps(json.loads(path.read_text()) | {"clock_s": time.monotonic() - age_s})
-    )
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"clock_s": 5000 - age_s}))
     assert last_beat()[0] is State.DOWN
     for junk in ("", "[]", '{"state": "working"}'):
         path.write_text(junk)
         assert last_beat()[0] is State.DOWN
+
+
+def test_a_beat_never_waits_for_the_disk_and_leaves_one_file(tmp_path, monkeypatch):
+    monkeypatch.delattr("os.fsync")
+    monkeypatch.setenv("PASSERBY_HEARTBEAT", str(tmp_path / "new/beat"))
+    beat(State.WAITING, "no frames.")
+    beat(State.WORKING, "fine.")
+    monkeypatch.setenv("PASSERBY_HEARTBEAT", str(tmp_path / "new"))
+    with pytest.raises(PasserbyError, match="cannot write the heartbeat"):
+        beat(State.WORKING, "fine.")
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["beat", "new"]
 
 
 def without(libraries, tmp_path, *arguments):

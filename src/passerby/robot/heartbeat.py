@@ -8,7 +8,6 @@ from enum import StrEnum
 from pathlib import Path
 
 from passerby.errors import PasserbyError
-from passerby.files import write_json
 
 STALE_S = 5.0
 
@@ -30,12 +29,23 @@ def beat(state: State, reason: str) -> None:
     """The time is the monotonic clock's, since a robot sets its wall clock while it runs."""
     path = heartbeat_path()
     try:
-        write_json(path, {"state": state, "reason": reason, "clock_s": time.monotonic()})
+        _replace(path, json.dumps({"state": state, "reason": reason, "clock_s": time.monotonic()}))
     except OSError as error:
         raise PasserbyError(
             f"{path}: cannot write the heartbeat ({error.strerror}). "
             "Name a writable file in PASSERBY_HEARTBEAT."
         ) from None
+
+
+def _replace(path: Path, text: str) -> None:
+    """In one step, but with no fsync: frames would wait for the disk, and a reboot voids a beat."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    new = path.with_name(f".{path.name}.{os.urandom(6).hex()}")
+    try:
+        new.write_text(text, encoding="utf-8")
+        new.replace(path)
+    finally:
+        new.unlink(missing_ok=True)
 
 
 def last_beat() -> tuple[State, str]:
