@@ -5,7 +5,8 @@
 //
 // FRAMES is the line "count width height fx fy cx cy n d1 ... dn x y z qx qy qz qw", which ends
 // with the lens's pose in base_footprint, and then `count` images of uint16 millimetres. Each
-// image is sent until it is answered, and every message that comes back is printed as JSON.
+// image is sent until it is answered, and the last until it also has markers and the node says that
+// it is working. Every message that comes back is printed as JSON.
 
 #include <fastcdr/Cdr.h>
 #include <fastdds/rtps/transport/UDPv4TransportDescriptor.h>
@@ -13,6 +14,7 @@
 
 #include <array>
 #include <chrono>
+#include <cstdlib>
 #include <fastdds/dds/domain/DomainParticipant.hpp>
 #include <fastdds/dds/domain/DomainParticipantFactory.hpp>
 #include <fastdds/dds/publisher/DataWriter.hpp>
@@ -36,6 +38,8 @@ using Clock = std::chrono::steady_clock;
 const int32_t FIRST_SECOND = 1700000000;
 const uint32_t NANOSECONDS = 123456789;  // more digits than a double of seconds keeps
 const string OPTICAL = "head_optical";
+const auto PATIENCE = std::chrono::seconds(60);
+const auto RESEND_AFTER = std::chrono::milliseconds(500);
 
 struct Serialized : TopicDataType {
     explicit Serialized(const string& name) {
@@ -152,39 +156,55 @@ int main(int, char** arguments) {
     send(statics, [&](Cdr& cdr) {
         cdr << uint32_t{1} << FIRST_SECOND << uint32_t{0} << string("base_footprint") << OPTICAL << pose;
     });
-    auto listen = [&](int milliseconds, int32_t wanted) {
-        bool answered = false;
-        auto end = Clock::now() + std::chrono::milliseconds(milliseconds);
-        while (!answered && Clock::now() < end) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(5));
-            receive(detections, "detections", [&](Reading& r) { answered |= r.detections() == wanted; });
-            receive(markers, "markers", [](Reading& r) { r.markers(); });
-            receive(diagnostics, "diagnostics", [](Reading& r) { r.diagnostics(); });
-        }
-        return answered;
+
+    std::vector<uint8_t> pixels(2 * width * height);
+    auto send_image = [&](int32_t second) {
+        send(infos, [&](Cdr& cdr) {
+            cdr << second << NANOSECONDS << OPTICAL << height << width;
+            cdr << string(coefficients > 5 ? "rational_polynomial" : "plumb_bob") << distortion;
+            cdr << std::array<double, 9>{fx, 0, cx, 0, fy, cy, 0, 0, 1};
+            cdr << std::array<double, 9>{1, 0, 0, 0, 1, 0, 0, 0, 1};
+            cdr << std::array<double, 12>{fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0};
+            cdr << std::array<uint32_t, 6>{} << false;  // binning, and the region of interest
+        });
+        send(images, [&](Cdr& cdr) {
+            cdr << second << NANOSECONDS << OPTICAL << height << width << string("16UC1");
+            cdr << uint8_t{0} << 2 * width << pixels;
+        });
+        pixels[0] ^= 1;  // a millimetre in one corner, or repeats would count as a frozen camera
     };
 
-    auto deadline = Clock::now() + std::chrono::seconds(60);
-    std::vector<uint8_t> pixels(2 * width * height);
-    for (int32_t second = FIRST_SECOND; count--; ++second) {
+    int32_t answered = 0, drawn = 0;  // the seconds of the latest detections and markers
+    std::map<string, string> status;
+    auto send_until = [&](int32_t second, const string& what, const std::function<bool()>& done) {
+        for (auto due = Clock::now(), deadline = due + PATIENCE; !done();) {
+            if (Clock::now() > deadline) {
+                std::cerr << "image " << second - FIRST_SECOND << ": no " << what << std::endl;
+                std::_Exit(1);
+            }
+            if (Clock::now() >= due) {
+                send_image(second);
+                due = Clock::now() + RESEND_AFTER;
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+            receive(detections, "detections", [&](Reading& r) { answered = r.detections(); });
+            receive(markers, "markers", [&](Reading& r) { drawn = r.markers(); });
+            receive(diagnostics, "diagnostics", [&](Reading& r) { status = r.diagnostics(); });
+        }
+    };
+
+    int32_t second = FIRST_SECOND - 1;
+    for (uint32_t index = 0; index < count; ++index) {
         std::cin.read(reinterpret_cast<char*>(pixels.data()), pixels.size());
-        do {
-            if (Clock::now() > deadline) return 1;
-            send(infos, [&](Cdr& cdr) {
-                cdr << second << NANOSECONDS << OPTICAL << height << width;
-                cdr << string(coefficients > 5 ? "rational_polynomial" : "plumb_bob") << distortion;
-                cdr << std::array<double, 9>{fx, 0, cx, 0, fy, cy, 0, 0, 1};
-                cdr << std::array<double, 9>{1, 0, 0, 0, 1, 0, 0, 0, 1};
-                cdr << std::array<double, 12>{fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0};
-                cdr << std::array<uint32_t, 6>{} << false;  // binning, and the region of interest
-            });
-            send(images, [&](Cdr& cdr) {
-                cdr << second << NANOSECONDS << OPTICAL << height << width << string("16UC1");
-                cdr << uint8_t{0} << 2 * width << pixels;
-            });
-        } while (!listen(1000, second));
+        if (index == 0) {  // until TF has reached it, the node fits the floor, and answers differ a little
+            send_until(second, "mount from TF", [&] { return status["mount"].find("(tf)") != string::npos; });
+        }
+        send_until(++second, "detections", [&] { return answered == second; });
     }
-    listen(1200, 0);  // for the diagnostics
+    status.clear();
+    send_until(second, "markers, or not working", [&] {
+        return drawn == second && status["state"] == "working";
+    });
     node.participant->delete_contained_entities();
     DomainParticipantFactory::get_instance()->delete_participant(node.participant);
 }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <iomanip>
 #include <iostream>
+#include <map>
 
 using eprosima::fastcdr::Cdr;
 using std::cout;
@@ -20,8 +21,10 @@ struct Reading {
         cdr >> value;
         return value;
     }
-    void text(const string& key) {
-        cout << std::quoted(key) << ":" << std::quoted(get<string>()) << ",";
+    string text(const string& key) {
+        auto value = get<string>();
+        cout << std::quoted(key) << ":" << std::quoted(value) << ",";
+        return value;
     }
     template <class T>
     void numbers(const string& key, int count) {
@@ -60,9 +63,10 @@ struct Reading {
         });
         return second;
     }
-    void markers() {
+    int32_t markers() {
+        int32_t second = 0;
         each("markers", [&] {
-            header();
+            second = header();
             text("ns");
             numbers<int32_t>("id_type_action", 3);
             numbers<double>("pose", 7);
@@ -81,13 +85,19 @@ struct Reading {
             get<string>(), get<std::vector<uint8_t>>();  // mesh_file
             get<bool>();                                 // mesh_use_embedded_materials
         });
+        return second;
     }
-    void diagnostics() {
+    std::map<string, string> diagnostics() {
+        std::map<string, string> values;
         header();
         each("status", [&] {
             numbers<uint8_t>("level", 1);
             text("name"), text("message"), text("hardware_id");
-            each("values", [&] { text("key"), text("value"); });
+            each("values", [&] {
+                auto key = text("key");
+                values[key] = text("value");
+            });
         });
+        return values;
     }
 };

@@ -9,6 +9,7 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import ExitStack, closing
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -22,11 +23,12 @@ PASSERBY = str(Path(sys.executable).with_name("passerby"))
 IMAGE_TOPIC, INFO_TOPIC = "/camera/depth/image_raw", "/camera/depth/camera_info"
 OK, WARNING, ERROR = range(3)
 PATIENCE_S = 60
+# Endpoints are discovered in order, so once the last is heard, the others are matched too.
 _OUTPUTS = {
     "/passerby/detections": DETECTIONS,
     "/passerby/markers": MARKERS,
-    "/diagnostics": DIAGNOSTICS,
     "/tf": TF,
+    "/diagnostics": DIAGNOSTICS,
 }
 
 
@@ -120,17 +122,41 @@ class Rig(ExitStack):
             every_s=0.5,
         )
 
-    def diagnosis(self, level, code="", meanwhile=lambda: None):
-        """Wait for a new status of this level that names this problem."""
+    def diagnosis(self, level, code="", meanwhile=lambda: None, **parts):
+        """Wait for a new status of this level that names this problem, and whose values hold
+        these `parts`."""
 
         def found():
             for message in self.heard.pop("/diagnostics", []):
                 (status,) = message.status
-                if status.level == level and code in values(status)["problems"].split(", "):
+                said = values(status)
+                fits = status.level == level and code in said["problems"].split(", ")
+                if fits and all(part in said[key] for key, part in parts.items()):
                     return status
 
         self.heard.pop("/diagnostics", None)
         return self.until(found, meanwhile)
+
+    def await_tf(self, stream, reliable=True):
+        """Until TF has reached it, the node fits the floor, and its answers differ a little."""
+        endless = cycle(stream)  # one frame over and over would count as a frozen camera
+
+        def has_tf():
+            statuses = (message.status[0] for message in self.heard["/diagnostics"])
+            return any("(tf)" in values(status)["mount"] for status in statuses)
+
+        self.until(has_tf, lambda: self.send(next(endless), reliable))
+
+    def await_listeners(self):
+        """On every topic that has been sent."""
+        self.until(lambda: all(each.listeners for each in self.publishers.values()))
+
+    def await_health(self, status, state, meanwhile=lambda: None):
+        def says_so():
+            done = self.command("health")
+            return (done.returncode, done.stdout.partition(":")[0]) == (status, state)
+
+        self.until(says_so, meanwhile)
 
     @property
     def detections(self):

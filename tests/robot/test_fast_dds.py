@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from support import EXAMPLE, ROOT
 
 from passerby.recordings.opening import open_source
-from robot.rig import assert_same, detect, matrix, optical_to_floor
+from robot.rig import PATIENCE_S, assert_same, detect, matrix, optical_to_floor
 
 pytestmark = pytest.mark.system
 FIRST_SECOND, NANOSECONDS = 1_700_000_000, 123_456_789
@@ -47,7 +47,7 @@ def converse(command, recording):
         list(map(str, command)),
         input=" ".join(map(str, numbers)).encode() + b"\n" + pixels,
         capture_output=True,
-        timeout=120,
+        timeout=600,  # the peer has deadlines of its own, and says what it missed
     )
     assert done.returncode == 0, (done.stdout[-2000:], done.stderr)
     heard = [
@@ -65,6 +65,7 @@ def converse(command, recording):
         assert_same([_on_floor(each, to_floor) for each in answer["detections"]], people)
 
     *_, drawn = (message["markers"] for message in heard if message["kind"] == "markers")
+    assert drawn[0]["stamp"] == [FIRST_SECOND + len(frames) - 1, NANOSECONDS]
     labels = [marker["text"] for marker in drawn if marker["ns"] == "labels"]
     assert labels == [person["posture"] for person in expected[-1]]
     *_, (status,) = (message["status"] for message in heard if message["kind"] == "diagnostics")
@@ -98,5 +99,5 @@ def test_the_container_on_a_network_of_its_own(image, base_image, network, peer,
     program = loader, "--library-path", "/peer", "/peer/peer", 0, "best-effort", "network"
     converse(["docker", "run", "--rm", "-i", *confined, *mounts, base_image, *program], recording)
 
-    docker("stop", node)
+    docker("stop", "-t", PATIENCE_S, node)
     assert docker("inspect", "--format", "{{.State.ExitCode}}", node) == "0"

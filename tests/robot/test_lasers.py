@@ -1,5 +1,7 @@
 """The node with lasers, alone and beside a camera."""
 
+from itertools import cycle, groupby
+
 import bags
 import numpy as np
 import walkabout
@@ -37,7 +39,9 @@ def places(message, to_floor):
 def test_one_track_follows_a_person_out_of_the_cameras_view(rig):
     rig.send(static(*walkabout.links()) | moment(0))
     rig.start("run")
-    rig.diagnosis(OK, meanwhile=lambda: rig.send(moment(len(rig.detections) % 2)))
+    rig.await_listeners()
+    first_steps = cycle([moment(0), moment(1)])
+    rig.diagnosis(OK, meanwhile=lambda: rig.send(next(first_steps)), mount="(tf)")
     seen = set()
     for step in range(2, STEPS):
         message = answer(rig, moment(step))
@@ -56,13 +60,12 @@ def test_lasers_lead_until_a_camera_comes_and_never_again(rig):
 
     rig.send(static(*walkabout.links()) | scans())
     rig.start("run")
+    rig.await_listeners()  # else the first laser to be discovered would keep the lead
     rig.until(lambda: rig.detections and rig.detections[-1].detections, lambda: rig.send(scans()))
     (place,) = places(rig.detections[-1], np.eye(4))
     assert rig.detections[-1].header.frame_id == FRONT.frame
     assert abs(place - FRONT.sees(behind)) < 0.2
-    rig.until(
-        lambda: "240°" in values(rig.diagnosis(OK, meanwhile=lambda: rig.send(scans())))["place"]
-    )
+    rig.diagnosis(OK, meanwhile=lambda: rig.send(scans()), place="240°")
 
     answer(rig, moment(0))
     late = {topic: message for topic, message in moment(30).items() if "camera" in topic}
@@ -70,9 +73,9 @@ def test_lasers_lead_until_a_camera_comes_and_never_again(rig):
     assert REAR.topic in status.message
     del rig.publishers[bags.DEPTH]
     rig.diagnosis(ERROR, "no_publisher", lambda: rig.send(scans()))
-    rig.detections.clear()
     rig.diagnosis(ERROR, "no_publisher", lambda: rig.send(scans()))
-    assert not rig.detections
+    leaders = groupby(message.header.frame_id for message in rig.detections)
+    assert [frame for frame, _ in leaders] == [FRONT.frame, bags.OPTICAL]
 
 
 def test_a_played_scan_that_goes_all_round_tells_the_place(rig, tmp_path):
@@ -82,7 +85,7 @@ def test_a_played_scan_that_goes_all_round_tells_the_place(rig, tmp_path):
     rig.start("run")
     rig.start("play", bags.write_bag(tmp_path / "bag", scans), "--loop")
     assert deserialize(rig.until(ear.take)[0], STRING).data == "corridor"
-    assert values(rig.diagnosis(OK))["place"] == "corridor"
+    assert values(rig.diagnosis(OK, place="corridor"))["place"] == "corridor"
 
 
 def test_settings_name_lasers_and_models_beside_their_file(tmp_path):

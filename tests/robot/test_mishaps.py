@@ -1,8 +1,9 @@
 """What the node outlives, and what it says meanwhile, over real DDS."""
 
+import os
 import signal
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, groupby
 
 import numpy as np
 from cyclonedds.idl import make_idl_struct, types
@@ -31,24 +32,19 @@ def halved(frame):
     return replace(frame, depth=frame.depth[::2, ::2], camera=camera)
 
 
-def health(rig):
-    done = rig.command("health")
-    return done.returncode, done.stdout.partition(":")[0]
-
-
 def test_from_no_camera_through_a_restart_to_sigterm(rig, frames, expected):
-    assert health(rig) == (1, "down")
+    rig.await_health(1, "down")
     node = rig.start("run", "--no-track")
     assert "ROS_DOMAIN_ID" in rig.diagnosis(ERROR, "no_publisher").message
-    assert health(rig) == (3, "waiting")
+    rig.await_health(3, "waiting")
 
     camera = rig.start("play", EXAMPLE, "--loop")
     rig.diagnosis(OK)
-    assert health(rig) == (0, "working")
+    rig.await_health(0, "working")
     camera.terminate()
     assert camera.wait() == 0
     rig.diagnosis(ERROR, "no_publisher")
-    assert health(rig) == (3, "waiting")
+    rig.await_health(3, "waiting")
 
     smaller = halved(frames[0])  # and best-effort now, and with a clock that is years behind
     found = on_floor(
@@ -59,14 +55,14 @@ def test_from_no_camera_through_a_restart_to_sigterm(rig, frames, expected):
 
     node.terminate()
     assert node.wait() == 0
-    assert health(rig) == (1, "down")
+    rig.await_health(1, "down")
     assert "Traceback" not in rig.log.read_text()
 
 
 def test_what_cannot_be_seen_is_never_answered_with_nobody(rig, frames, expected):
     rig.start("run", "--no-track")
-    rig.answer(rig.messages(frames[0]))
-    good = [rig.detections[0].header.stamp]
+    rig.await_tf(map(rig.messages, frames))
+    last_good = rig.answer(rig.messages(frames[0]))
 
     def cut_short():
         messages = rig.messages(frames[0])
@@ -75,19 +71,27 @@ def test_what_cannot_be_seen_is_never_answered_with_nobody(rig, frames, expected
 
     assert "1000 bytes" in rig.diagnosis(ERROR, "bad_message", cut_short).message
     covered = replace(frames[0], depth=np.zeros_like(frames[0].depth))
-    status = rig.diagnosis(ERROR, "blind", lambda: rig.send(rig.messages(covered)))
-    assert values(status)["state"] == "blind"
-    assert health(rig) == (4, "blind")
-    assert [marker.action for marker in rig.heard["/passerby/markers"][-1].markers] == [3]
+
+    def cover():
+        rig.send(rig.messages(covered))
+
+    def markers_are_cleared():
+        arrays = rig.heard["/passerby/markers"]
+        return arrays and [marker.action for marker in arrays[-1].markers] == [3]
+
+    assert values(rig.diagnosis(ERROR, "blind", cover))["state"] == "blind"
+    rig.await_health(4, "blind", cover)
+    rig.until(markers_are_cleared, cover)
 
     junk = make_idl_struct("Junk", "sensor_msgs::msg::dds_::Image_", {"only": types.int32})
     topic = Topic(rig.bus.participant, f"rt{IMAGE_TOPIC}", junk)
     writer = DataWriter(rig.bus.participant, topic)
     rig.until(writer.get_matched_subscriptions)
     writer.write(junk(1))
-    assert all(message.header.stamp in good for message in rig.detections)
 
     answer = rig.answer(rig.messages(frames[1]))
+    stamps = [stamp for stamp, _ in groupby(message.header.stamp for message in rig.detections)]
+    assert stamps[-2:] == [last_good.header.stamp, answer.header.stamp]
     assert_same(on_floor(answer, optical_to_floor(frames[1].camera.mount)), expected[1])
     rig.diagnosis(ERROR, "frozen", lambda: [rig.send(rig.messages(frames[1])) for _ in range(5)])
 
@@ -96,12 +100,14 @@ def test_after_a_hold_up_it_takes_the_newest_frame(rig, frames):
     node = rig.start("run")
     first = rig.answer(rig.messages(frames[0]))
     node.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, node.pid, os.WSTOPPED)
     backlog = [rig.messages(frame) for frame, _ in zip(cycle(frames), range(40))]
     for messages in backlog:
         rig.send(messages)
     node.send_signal(signal.SIGCONT)
     rig.answer(backlog[-1])
-    assert len([m for m in rig.detections if m.header != first.header]) < len(backlog) / 2
+    answered = groupby(m.header for m in rig.detections if m.header != first.header)
+    assert len(list(answered)) < len(backlog) / 2
 
 
 def test_a_qos_that_cannot_be_met_is_named(rig):
