@@ -14,6 +14,7 @@ from bags import robot_messages, write_bag
 from containers import base_image, built_wheelhouse, image, run
 from project.s3 import BUCKET, KEY, SECRET, s3_server
 from release.conftest import new_robot, sshd
+from release.robots import LIMITS
 from small import SMALL, environment
 from support import PARAMETERS, ROOT, changed, copy_example, edit_yaml
 
@@ -100,7 +101,7 @@ def test_from_a_bag_to_the_robot(wheel, s3, new_robot, image, base_image, tmp_pa
         "AWS_SECRET_ACCESS_KEY": SECRET,
     }
     assert list(values) == re.findall(r"(\w+)=", VALUES)
-    deploy = [f"--ssh-config={robot.sshd.config}", f"--service={robot.name}", "--budget-ms=5000"]
+    deploy = [f"--ssh-config={robot.sshd.config}", f"--service={robot.name}", *LIMITS]
     stand_ins = STAND_INS.format(
         python=shlex.quote(sys.executable),
         uv=shlex.quote(str(Path(sys.executable).with_name("uv"))),

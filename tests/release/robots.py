@@ -16,8 +16,18 @@ import yaml
 from containers import ROOT, docker, first_addresses, run
 
 PASSERBY = Path(sys.executable).with_name("passerby")
+LIMITS = "--budget-ms=5000", "--wait=90"
 # All that the robot has: no Python, and no passerby.
 _TOOLS = "sh docker flock setsid timeout cat cut head mkdir sleep sync tail tr"
+# Before each of these, a test can hold the robot's script up.
+_GATED = "docker", "sleep"
+_GATE = """#!/bin/sh
+while read -r held 2>/dev/null <"$HOME/held"; do
+    case "{tool} $*" in "$held"*) : >"$HOME/reached" ;; *) break ;; esac
+    {sleep} 0.05
+done
+exec {program} "$@"
+"""
 
 
 def eventually(condition, seconds=90):
@@ -34,6 +44,17 @@ class Sshd:
     config: Path  # the client's
     tools: Path
 
+    @contextmanager
+    def holding(self, command):
+        """Commands that start so wait until the block ends. Yields a wait for the first of them."""
+        held, reached = self.tools.with_name("held"), self.tools.with_name("reached")
+        reached.unlink(missing_ok=True)
+        held.write_text(f"{command}\n")
+        try:
+            yield lambda: eventually(reached.exists)
+        finally:
+            held.unlink()
+
 
 @contextmanager
 def sshd_in(folder):
@@ -43,7 +64,12 @@ def sshd_in(folder):
         port = probe.getsockname()[1]
     (folder / "bin").mkdir()
     for tool in _TOOLS.split():
-        (folder / "bin" / tool).symlink_to(shutil.which(tool))
+        path, program = folder / "bin" / tool, shutil.which(tool)
+        if tool in _GATED:
+            path.write_text(_GATE.format(tool=tool, program=program, sleep=shutil.which("sleep")))
+            path.chmod(0o755)
+        else:
+            path.symlink_to(program)
     daemon = f"DOCKER_HOST={os.environ['DOCKER_HOST']}" if "DOCKER_HOST" in os.environ else ""
     (folder / "sshd_config").write_text(f"""
         ListenAddress 127.0.0.1:{port}
@@ -71,7 +97,7 @@ def sshd_in(folder):
     command = ["/usr/sbin/sshd", "-D", "-f", folder / "sshd_config", "-E", folder / "log"]
     with subprocess.Popen(command) as server:
         try:
-            eventually(lambda: _is_listening(folder / "log"), seconds=20)
+            eventually(lambda: _is_listening(folder / "log"))
             yield Sshd(server.pid, port, folder / "ssh_config", folder / "bin")
         finally:
             server.terminate()
@@ -90,10 +116,8 @@ class Robot:
     def start(self, *arguments, ssh_config=None):
         """A node is never put on the host's network, and no test asserts a speed."""
         command, *rest = arguments
-        options = {
-            "deploy": ["--budget-ms=5000", f"--set=network={self.network}"],
-            "status": [],
-        }.get(command, ["--budget-ms=5000"])
+        options = [] if command == "status" else [*LIMITS]
+        options += [f"--set=network={self.network}"] if command == "deploy" else []
         options += [
             f"--host=ssh://{getpass.getuser()}@robot:{self.sshd.port}",
             f"--ssh-config={ssh_config or self.sshd.config}",

@@ -23,7 +23,7 @@ def test_deploy_configure_update_and_roll_back(new_robot, image, make_release, t
     assert "nothing is deployed" in robot.do("rollback", status=1)
 
     # The camera is still off. The node stays, and sees once it is on.
-    said = robot.do("deploy", make_release("1"), "--set=min_score=0.6", "--wait=20")
+    said = robot.do("deploy", make_release("1"), "--set=min_score=0.6")
     assert "(waiting:" in said
     assert "not processed the camera's frames yet" in said
     assert megabytes_sent(said) > 50

@@ -4,8 +4,8 @@ import json
 import os
 import shutil
 import signal
-import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
 import pytest
@@ -27,6 +27,7 @@ HANGS = {NODE: b"import time; time.sleep(600)"}
 def _nothing_is_left_behind(robot):
     images = robot.images()
     yield
+    await_the_end(robot)
     robot.assert_runs("1")
     eventually(lambda: robot.images() == images)
 
@@ -73,9 +74,11 @@ class TestBeforeTheSwitch:
 
     @pytest.mark.parametrize("moment", ["Sending", "Self-test"])
     def test_a_killed_deploy(self, robot, make_release, moment):
-        with robot.start("deploy", make_release("2")) as deploy:
+        with robot.sshd.holding("docker create"):  # however late the kill, it is before the switch
+            deploy = robot.start("deploy", make_release("2"))
             assert any(line.startswith(moment) for line in deploy.stdout)
             os.killpg(deploy.pid, signal.SIGKILL)
+        deploy.communicate()
         await_the_end(robot)
 
 
@@ -95,14 +98,15 @@ def test_a_node_that_crashes(robot, make_release):
 def test_settings_under_which_the_node_gets_no_frames(robot):
     """Even if the camera has stalled just before the switch."""
     (camera,) = docker("ps", "--quiet", f"--filter=label=camera={robot.name}").split()
-    docker("kill", "--signal=STOP", camera)
-    try:
-        eventually(lambda: robot.health() == "waiting")
-        configure = robot.start("configure", "topic=/misspelt", "--wait=4")
-        assert any(line.startswith("Self-test") for line in configure.stdout)
-        time.sleep(1)
-    finally:
-        docker("kill", "--signal=CONT", camera)
+    with robot.sshd.holding("sleep") as until_it_pauses:  # between two looks at the old node
+        docker("kill", "--signal=STOP", camera)
+        try:
+            eventually(lambda: robot.health() == "waiting")
+            configure = robot.start("configure", "topic=/misspelt", "--wait=4")
+            until_it_pauses()
+        finally:
+            docker("kill", "--signal=CONT", camera)
+        eventually(lambda: robot.health() == "working")
     said = configure.communicate()[0]
     assert configure.returncode == 1, said
     assert "not processing frames after 4 s" in said
@@ -110,10 +114,12 @@ def test_settings_under_which_the_node_gets_no_frames(robot):
 
 
 def test_a_deploy_killed_while_a_good_release_is_on_trial(robot, make_release):
-    with robot.start("deploy", make_release("2")) as deploy:
-        eventually(lambda: on_trial(robot))
+    with robot.sshd.holding(f"docker exec {robot.name}.next") as until_its_health_is_asked:
+        deploy = robot.start("deploy", make_release("2"))
+        until_its_health_is_asked()
+        assert on_trial(robot)
         deploy.kill()
-    await_the_end(robot)
+    deploy.communicate()
 
 
 def test_a_second_deploy_and_then_a_killed_connection(robot, make_release):
@@ -138,8 +144,10 @@ def test_power_lost_just_as_the_switch_was_decided(robot):
     successor = docker("create", f"--name={robot.name}.next", "--restart=always", *arguments)
     docker("cp", "-", f"{successor}:/etc/passerby", input=_empty_settings())
     docker("start", successor)
-    assert docker("exec", successor, "cat", "/proc/1/comm") == "flock"
-    assert robot.health() == "working"
+    first_process = partial(docker, "exec", successor, "cat", "/proc/1/comm")
+    eventually(lambda: not first_process().startswith("runc"))
+    eventually(lambda: robot.health() == "working")
+    assert first_process() == "flock"
     robot.status()
     assert robot.inspect()["Id"] == successor
 

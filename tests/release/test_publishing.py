@@ -89,7 +89,7 @@ def registry(tmp_path):
     command = ["docker-registry", "serve", config]
     with log.open("w") as file, subprocess.Popen(command, stdout=file, stderr=file) as server:
         try:
-            eventually(lambda: "listening" in log.read_text(), seconds=20)
+            eventually(lambda: "listening" in log.read_text())
             yield address
         finally:
             server.terminate()
