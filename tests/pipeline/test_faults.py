@@ -47,6 +47,12 @@ def half_simulated(project):
     return any(project.folder.glob("data/.simulated.partial/*/simulated/*/[!.]*"))
 
 
+def servers_of(run):
+    """Not always among its descendants: the stage that DVC chose to run first may have ended."""
+    words = {"passerby.pipelines.server", str(run.pid)}
+    return [p for p in psutil.process_iter(["cmdline"]) if words <= set(p.info["cmdline"] or ())]
+
+
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -62,8 +68,8 @@ def test_after_a_kill_a_cluster_that_loses_a_worker_gives_the_same_model(
     monkeypatch.delenv("PREFECT_API_URL")  # as for a user who has no server
     with untrained.start("dvc repro export") as killed:
         eventually(lambda: killed.poll() is not None or half_simulated(untrained), seconds=300)
-        family = psutil.Process(killed.pid).children(recursive=True)
-        assert any("passerby.pipelines.server" in process.cmdline() for process in family)
+        (server,) = servers_of(killed)
+        family = [server, *psutil.Process(killed.pid).children(recursive=True)]
         os.killpg(killed.pid, signal.SIGKILL)
     eventually(lambda: all(map(has_ended, family)))
     assert not (untrained / "data/simulated").exists()
@@ -72,7 +78,8 @@ def test_after_a_kill_a_cluster_that_loses_a_worker_gives_the_same_model(
     with untrained.start("dvc repro train") as run:
 
         def both_are_at_work():
-            return all(client.processing().values()) and any(client.has_what().values())
+            done = client.run(lambda dask_worker: dask_worker.state.executed_count)
+            return all(client.processing().values()) and any(done.values())
 
         eventually(lambda: run.poll() is not None or both_are_at_work(), seconds=300)
         workers[0].kill()

@@ -2,6 +2,7 @@ import json
 import urllib.request
 
 import yaml
+from release.robots import eventually
 from support import EXAMPLE, ROOT
 
 MODEL = "models/depth.onnx"
@@ -42,7 +43,8 @@ def test_the_runs_show_in_the_users_prefect_server(trained, server):
 
     completed = {"state": {"type": {"any_": ["COMPLETED"]}}}
     assert names("flows", flow_runs=completed) - {"featurize_2d", "train_2d"} == set(STAGES)
-    assert {"simulate", "featurize", "evaluate"} <= names("flows", task_runs=completed)
+    with_tasks = {"simulate", "featurize", "evaluate"}  # the server records those in its own time
+    eventually(lambda: with_tasks <= names("flows", task_runs=completed))
 
 
 def test_a_changed_gate_reruns_only_what_follows_it(project):

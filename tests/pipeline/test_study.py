@@ -2,7 +2,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pandas as pd
 import pytest
@@ -30,6 +29,16 @@ PLAN = {
         "default": {"title": "Default", "trains": False},
     },
 }
+# From within, since a test that watched for the moment could miss it.
+KILL_WHILE_FEATURIZING = """
+import os, signal, sys
+
+def watch(event, arguments):
+    if event == "open" and ".features.partial/" in str(arguments[0]):
+        os.killpg(0, signal.SIGKILL)
+
+sys.addaudithook(watch)
+"""
 
 
 def workspace(project):
@@ -44,19 +53,22 @@ def workspace(project):
 
 
 @pytest.mark.system
-def test_the_study_survives_a_kill_and_leaves_the_workspace_alone(project):
+def test_the_study_survives_a_kill_and_leaves_the_workspace_alone(project, tmp_path):
     (project / "study.yaml").write_text(yaml.safe_dump(PLAN, sort_keys=False))
     project.set({"gate.min_recall": 0.123})  # uncommitted work
     before = workspace(project)
     command = [sys.executable, *STUDY.split()[1:]]
-    with subprocess.Popen(command, cwd=project.folder, start_new_session=True) as study:
-        while study.poll() is None and not any(project.folder.glob("data/study/data/.features*")):
-            time.sleep(0.05)
-        os.killpg(study.pid, signal.SIGKILL)
+    (tmp_path / "sitecustomize.py").write_text(KILL_WHILE_FEATURIZING)
+    path = filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")])
+    doomed = os.environ | {"PYTHONPATH": os.pathsep.join(path)}
+    status = subprocess.call(command, cwd=project.folder, env=doomed, start_new_session=True)
+    assert status == -signal.SIGKILL
     assert workspace(project) == before
 
-    measuring = ["evaluate", "benchmark"]
-    assert project.run(STUDY).stages == ["featurize", "train", *measuring, *measuring]
+    measuring = ["benchmark", "evaluate"]  # DVC may take them in either order
+    stages = project.run(STUDY).stages
+    assert stages[:2] == ["featurize", "train"]
+    assert sorted(stages[2:4]) == sorted(stages[4:]) == measuring
     assert workspace(project) == before
     subset, whole = (project.read(f"{at}reports/coverage.json") for at in ("data/study/", ""))
     assert subset["people"] / whole["people"] == pytest.approx(0.5, abs=0.15)
@@ -79,4 +91,4 @@ def test_the_study_survives_a_kill_and_leaves_the_workspace_alone(project):
         "default": {"title": "Default", "trains": False, "changes": {"benchmark.frames": 3}}
     }
     (project / "study.yaml").write_text(yaml.safe_dump(PLAN | {"experiments": experiments}))
-    assert project.run(STUDY).stages == measuring
+    assert sorted(project.run(STUDY).stages) == measuring
