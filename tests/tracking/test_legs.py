@@ -21,3 +21,8 @@ def test_a_fresh_start_gives_no_id_twice():
     track.start_afresh()
     (after,) = track([squatter(2, 1)], 1.1)
     assert (before.id, after.id) == (1, 2)
+
+
+def test_somebody_reported_in_the_first_frame_does_not_blink_out():
+    track, legs = Tracker(min_score=0.95), Person.from_legs(2, 1, 0.96)
+    assert [len(track([legs], 1 + step / 10)) for step in range(10)] == [1] * 10

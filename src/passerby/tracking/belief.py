@@ -29,6 +29,9 @@ class Belief:
         if sighting:
             self.peak = max(self.peak * math.exp(-step_s / _PEAK_S), self._recent)
 
+    def never_doubted(self, age_s: float) -> bool:
+        return self._steady_s >= age_s
+
     def holds_seen(self, sighting: Sighting, speed: float) -> bool:
         """Furniture does not walk. Whoever the detector keeps finding is not held back for long."""
         scores = 0.45 * sighting.margin + 0.4 * self._recent + 0.9 * self.peak

@@ -39,6 +39,8 @@ class Trail:
 
     def is_believed(self, over_ground: bool) -> bool:
         if not self.unseen_s:
+            if self.id and self.belief.never_doubted(self.age_s):  # or they would blink out
+                return True
             return self.belief.holds_seen(self.last, abs(self.motion.steady_velocity) * over_ground)
         recent = self.id > 0 and self.unseen_s <= _LONGEST_PREDICTION_S
         return recent and self.belief.holds_unseen(self.last)
