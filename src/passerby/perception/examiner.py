@@ -16,7 +16,7 @@ from passerby.perception.mounting import Mounting, MountSource
 from passerby.perception.problems import Problem
 from passerby.perception.pulse import Pulse
 from passerby.perception.rig import Rig
-from passerby.ros.tf import is_world
+from passerby.ros.frames import is_world
 from passerby.sensors.camera import Camera, Mount
 from passerby.sensors.pose import Pose
 from passerby.sensors.projection import CloudProjector

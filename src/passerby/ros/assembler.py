@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from passerby.errors import PasserbyError
+from passerby.ros.frames import is_world
 from passerby.ros.images import read_pixels
 from passerby.ros.intrinsics import read_cameras
 from passerby.ros.messages import CLOUD, SCAN, Message, frame_of, stamp_of
 from passerby.ros.ranges import read_points, read_ranges
 from passerby.ros.rigid import to_matrix
-from passerby.ros.tf import TransformBuffer, is_world
+from passerby.ros.tf import TransformBuffer
 from passerby.sensors.camera import Camera
 from passerby.sensors.pose import Placement, Pose
 from passerby.sensors.readings import Cloud, Frame, Reading, Scan

@@ -1,7 +1,6 @@
 """The last seconds of a robot's TF tree, and where they put a sensor."""
 
 import math
-import re
 from bisect import bisect_left
 from collections import deque
 from dataclasses import dataclass, field
@@ -9,23 +8,15 @@ from operator import itemgetter
 
 import numpy as np
 
+from passerby.ros.frames import BASE, ODOMETRY, is_world
 from passerby.ros.messages import Message, frame_of, stamp_of
 from passerby.ros.rigid import Motion, between, to_matrix
-from passerby.sensors.pose import Placement, Transform
+from passerby.sensors.pose import IDENTITY, Placement, Transform
 
 MAX_FRAMES = 512
 MAX_SAMPLES = 400  # of each frame; two seconds at the least, since they are thinned
 STALE_ODOMETRY_S = 0.5
 _THINNING_S = 0.01
-# Not `*_base_link`: that is as often the foot of a camera or of an arm.
-_BASE = re.compile(r"(.*[/_])?base_footprint|(.*/)?base_link")
-_ODOMETRY = re.compile(r"(.*[/_])?odom(etry|_combined|_frame)?")
-_MAP = re.compile(r"(.*/)?(map|world)")
-
-
-def is_world(frame: str) -> bool:
-    """Whether the frame stays behind as the robot drives."""
-    return bool(_ODOMETRY.fullmatch(frame) or _MAP.fullmatch(frame))
 
 
 @dataclass
@@ -87,26 +78,28 @@ class TransformBuffer:
             return None
         to_shared = []
         for frames in (up, down):
-            transform = np.eye(4)
+            transform = IDENTITY
             for frame in frames[: frames.index(shared)]:
                 motion, age = self._links[frame].at(stamp)
                 if age > within_s:
                     return None
                 transform = to_matrix(motion) @ transform
             to_shared.append(transform)
+        if shared == target:
+            return to_shared[0]
         return np.asarray(np.linalg.solve(to_shared[1], to_shared[0]), np.float64)
 
     def placement(self, frame_id: str, stamp: float | None) -> Placement:
         """A joint stays where it was last heard of, but the robot does not: odometry goes stale."""
         ancestry = self._ancestry(frame_id)
         if is_world(frame_id):  # the robot hangs below it, and is known only if it is the only one
-            tips = (name for name in self._links if _BASE.fullmatch(name))
+            tips = (name for name in self._links if BASE.fullmatch(name))
             robots = [line for line in map(self._ancestry, tips) if frame_id in line]
             if robots and all(line[0] in max(robots, key=len) for line in robots):
                 ancestry = max(robots, key=len)
         # The one nearest the root, since a camera on an arm has the arm's base_link above it too.
-        base = next(filter(_BASE.fullmatch, reversed(ancestry)), "")
-        odometry = next(filter(_ODOMETRY.fullmatch, ancestry), "")
+        base = next(filter(BASE.fullmatch, reversed(ancestry)), "")
+        odometry = next(filter(ODOMETRY.fullmatch, ancestry), "")
         namespace = base[: base.rfind("base_")] if base else ""
         # Either of these may hang below base_link.
         if self._ancestry(namespace + "base_footprint")[-1] == ancestry[-1]:
@@ -119,7 +112,7 @@ class TransformBuffer:
             to_odometry = to_odometry @ to_base
         root = "" if base else next((f for f in reversed(ancestry) if not is_world(f)), "")
         to_root = self.lookup(frame_id, root, stamp) if root else None
-        return Placement(frame_id, np.eye(4), base, to_base, to_odometry, root, to_root)
+        return Placement(frame_id, IDENTITY, base, to_base, to_odometry, root, to_root)
 
     def _ancestry(self, frame: str) -> list[str]:
         """The frame, its parent and so on. A loop is cut where it closes."""

@@ -18,6 +18,7 @@ from passerby.settings import read_yaml
 MAX_SIDE_PIXELS = 4096
 _OPTICAL_TO_BODY = np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]])
 _UNDISTORTION_STEPS = 30
+_ROWS_IN_CACHE = 32
 _UNDISTORTION_TOLERANCE = 1e-5
 
 
@@ -143,8 +144,9 @@ class Camera:
         rays = np.ones((self.height, self.width, 3), np.float32)
         rays[..., 0] = (np.arange(self.width) - self.cx) / self.fx
         rays[..., 1] = (np.arange(self.height)[:, None] - self.cy) / self.fy
-        if any(self.distortion):
-            rays[..., 0], rays[..., 1] = self._undistort(rays[..., 0].copy(), rays[..., 1].copy())
+        for top in range(0, self.height, _ROWS_IN_CACHE) if any(self.distortion) else ():
+            x, y, _ = np.moveaxis(rays[top : top + _ROWS_IN_CACHE], -1, 0)
+            x[:], y[:] = self._undistort(x.copy(), y.copy())
         return rays
 
     def widest_ray(self) -> float:

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Transform = NDArray[np.float64]  # 4×4, rigid
+IDENTITY = np.eye(4)
+IDENTITY.flags.writeable = False
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Placement:
     """What TF says of a reading. Each transform starts from the reading's own coordinates."""
 
     frame_id: str = ""  # the frame that the message named
-    to_frame: Transform = field(default_factory=lambda: np.eye(4))
+    to_frame: Transform = field(default_factory=lambda: IDENTITY)
     base_id: str = ""  # the robot's level frame, which need not be on the floor
     to_base: Transform | None = None
     to_odometry: Transform | None = None
