@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 from walkabout import FRONT, REAR, Lidar
 
+from passerby import LaserDetector, open_source
 from passerby.model import BUNDLED
 
 LIDAR, PERSON = Lidar("laser"), 2 + 1j
@@ -147,3 +148,18 @@ def test_other_peoples_files(detect, real_data):
             real_data / "formats" / row["file"], "--topic", row["topic"]
         )
         assert (status, len(lines)) == (0, int(row["frames"])), message
+
+
+def test_a_long_input_gives_what_python_does_and_then_its_error(detect, tmp_path):
+    lidar, log = Lidar("laser", sweep_deg=180), tmp_path / "run.log"
+    with log.open("w") as file:
+        for step in range(230):
+            ranges = lidar.scan([2 + 2j * math.sin(step / 20)], step / 10).ranges
+            print("FLASER 360", *ranges, "0 " * 6, 1 + step / 10, "robot 0", file=file)
+    expected = list(map(LaserDetector(), open_source(log)))
+    log.write_text(log.read_text() + "FLASER 360 1 2 3\n")
+    status, lines, said = detect(log)
+    assert (status, said.count("line 231: not a whole FLASER record")) == (1, 1)
+    scores = [[person["score"] for person in line["people"]] for line in lines]
+    assert scores == [pytest.approx([person.score for person in people]) for people in expected]
+    assert any(scores)

@@ -6,12 +6,14 @@ from contextlib import closing
 from pathlib import Path
 
 from passerby.cli.ahead import read_ahead
-from passerby.cli.inputs import check_mount_applies, stated_mount, views
+from passerby.cli.apart import DecodedApart, pays_off
+from passerby.cli.inputs import stated_mount, views
 from passerby.cli.messages import Messages, say
 from passerby.errors import PasserbyError
 from passerby.people import Person
 from passerby.perception import Perceiver, Percept
 from passerby.recordings.opening import open_source
+from passerby.recordings.stated import refuse_on_scans
 from passerby.tracking.tracks import Track
 
 
@@ -32,13 +34,15 @@ def run(
     if lasers and not track:
         raise PasserbyError("lasers are joined by tracking. Add --track, or leave out --lasers.")
     source = open_source(input, camera, topic, depth_unit, mirrored, lasers if track else ())
-    check_mount_applies(source, mount)
+    refuse_on_scans(source, mount=mount)
     if source.kind == "scan":
         if model and laser_model:
             raise PasserbyError(f"{input}: holds laser scans. Give --model or --laser-model alone.")
         model, laser_model = None, model or laser_model
     elif laser_model and not track:
         raise PasserbyError(f"{input}: lasers join a camera only with --track. Add it.")
+    apart = DecodedApart(source) if pays_off(source) else None
+    source = apart or source
     messages, film = Messages(source, camera), None
     if picture:
         from passerby.cli.film import Film
@@ -47,7 +51,7 @@ def run(
     perceive = Perceiver(model, min_score, track, None, stated_mount(mount, camera), laser_model)
     if source.kind != "scan":
         perceive.prime(views(source))
-    with closing(read_ahead(source)) as readings:
+    with closing(iter(apart) if apart else read_ahead(source)) as readings:
         for reading in readings:
             percept = perceive(reading)
             messages.about(percept)

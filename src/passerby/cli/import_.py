@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from passerby.cli.inputs import check_mount_applies, stated_mount, views
+from passerby.cli.inputs import stated_mount, views
 from passerby.cli.messages import Messages, say
 from passerby.cli.progress import name_frames, say_what_waits, writing_to
 from passerby.errors import PasserbyError
@@ -27,7 +27,7 @@ from passerby.recordings.labels import Label
 from passerby.recordings.opening import open_source
 from passerby.recordings.painting import LEGEND, PAINTING
 from passerby.recordings.scans import REGION, ScanRecording
-from passerby.recordings.stated import refuse_options
+from passerby.recordings.stated import refuse_on_scans, refuse_options
 from passerby.sensors.readings import Source
 from passerby.training import layout
 
@@ -54,7 +54,7 @@ def run(
         _import_map(input, recording, PlaceLabeller(model=model))
         return
     source = open_source(input, camera, topic, depth_unit, mirrored)
-    check_mount_applies(source, mount)
+    refuse_on_scans(source, mount=mount)
     in_place = recording.exists() and recording.samefile(input)
     if source.kind == "scan":
         loaded = load_model("laser", model)

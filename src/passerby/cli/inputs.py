@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from passerby.recordings.stated import refuse_on_scans
 from passerby.sensors.camera import Mount
 from passerby.sensors.presets import find_camera
 from passerby.sensors.readings import Cloud, Frame, Scan, Source
@@ -16,10 +15,6 @@ def stated_mount(numbers: Sequence[float] | None, camera: str | None) -> Mount |
     if numbers:
         return Mount(*numbers)
     return None if camera is None else find_camera(camera).mount
-
-
-def check_mount_applies(source: Source, mount: object) -> None:
-    refuse_on_scans(source, mount=mount)
 
 
 def views(source: Source) -> Iterator[Frame | Cloud]:

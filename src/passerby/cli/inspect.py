@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from passerby.cli.inputs import (
-    check_mount_applies,
     describe_camera,
     describe_laser,
     describe_mount,
@@ -20,6 +19,7 @@ from passerby.errors import PasserbyError
 from passerby.perception import Examiner, Findings, Problem, ScanExaminer
 from passerby.recordings.opening import open_source
 from passerby.recordings.series import MaybeMirroredError
+from passerby.recordings.stated import refuse_on_scans
 from passerby.sensors.camera import Mount
 from passerby.sensors.readings import Cloud, Frame, Reading, Scan, Source
 
@@ -62,7 +62,7 @@ def run(
 
 
 def _examine(source: Source, mount: Mount | None) -> _Report:
-    check_mount_applies(source, mount)
+    refuse_on_scans(source, mount=mount)
     report, checked = _Report(source, next(iter(source), None)), 0
     examine = ScanExaminer() if source.kind == "scan" else Examiner(mount=mount)
     try:

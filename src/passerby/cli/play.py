@@ -23,8 +23,8 @@ def run(
     loop: bool,
 ) -> None:
     prepare()  # before the slow imports
-    from passerby.cli.inputs import check_mount_applies
     from passerby.recordings.opening import open_source
+    from passerby.recordings.stated import refuse_on_scans
     from passerby.robot.bus import Bus
     from passerby.robot.player import Player
     from passerby.sensors.camera import Mount
@@ -32,7 +32,7 @@ def run(
     if rate is not None and not 0.01 <= rate <= 1000:
         raise PasserbyError(f"the rate is {rate}. Give frames a second, from 0.01 to 1000.")
     source = open_source(input, camera, topic, depth_unit, mirrored)
-    check_mount_applies(source, mount)
+    refuse_on_scans(source, mount=mount)
     with closing(Bus(os.environ)) as bus:
         count = Player(bus, Mount(*mount) if mount else None)(source, rate, loop)
     for note in source.notes:
