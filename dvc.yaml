@@ -286,6 +286,7 @@ stages:
         - ${code}/${item.parser}
         - ${code}/${item.schema}
         - ${code}/sensors/laser.py
+        - ${code}/sensors/kernels/limits.py
         - ${code}/${item.labels}
       params:
         - validate
@@ -337,6 +338,7 @@ stages:
         - ${code}/recordings/scans.py
         - ${code}/ros
         - ${code}/sensors/laser.py
+        - ${code}/sensors/kernels/limits.py
       params:
         - validate
         - own.split_by
@@ -416,6 +418,7 @@ stages:
         - ${code}/${item.parser}
         - ${code}/${item.schema}
         - ${code}/sensors/laser.py
+        - ${code}/sensors/kernels/limits.py
         - ${code}/${item.labels}
       params:
         - ${key}.method
@@ -450,6 +453,7 @@ stages:
         - ${code}/${item.parser}
         - ${code}/${item.schema}
         - ${code}/sensors/laser.py
+        - ${code}/sensors/kernels/limits.py
         - ${code}/${item.labels}
       params:
         - protocol
@@ -470,6 +474,7 @@ stages:
         - ${code}/training/stopwatch.py
         - ${code}/training/${key}/timing.py
         - ${code}/sensors/laser.py
+        - ${code}/sensors/kernels/limits.py
         - ${code}/${key}
         - ${code}/model.py
         - ${code}/${item.reader}

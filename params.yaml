@@ -228,12 +228,14 @@ laser:  # people in a 2D laser's scans: docs/laser.md
             - {cells: 24, width_m: 1.5, depth_m: 0.8}
             - {cells: 24, width_m: 4.5, depth_m: 2.5}
         pairs: {stride_m: 0.3, body_m: 0.36}
-      net: {layers: [160, 96, 48], steps: 20000, batch: 512, learning_rate: 0.004, weight_decay: 0.1, noise: 0.15}
+        history: {views: 6, apart_s: 0.4, steadying_s: 0.3, moving_log_odds: 4.2}
+      net: {layers: [128, 64, 48], steps: 26000, batch: 512, learning_rate: 0.004, weight_decay: 0.1, noise: 0.15}
     slides:
       run:
         segments: {jump_m: 0.13, min_points: 3, max_width_m: 1.2}
         features: {speed: false, neighbours: 0, windows: []}
         pairs: {stride_m: 0.7, body_m: 0.3}
+        history: null
       stumps: {rounds: 200, samples: 40000}
   featurize: {person_within_m: 0.35, nobody_beyond_m: 0.5, near_nobody_share: 0.4, lone_repeats: 2, mirror: true}
   train: {seed: 1, default_fppi: 0.05}

@@ -20,7 +20,7 @@ def start(inputs):
     floor = run(sys.executable, "-c", IMPORTS.strip("`"), rounds=7).seconds
     for feature, name, path in (
         ("depth", "one frame", inputs.shops / "depth/000000.png"),
-        ("laser", "one scan", inputs.scans(720, count=1)),
+        ("laser", "one scan", inputs.scans(720, length=1)),
     ):
         ours = run(PASSERBY, "detect", path, rounds=7)
         yield Row(

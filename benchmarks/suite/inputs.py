@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from passerby.recordings.scans import write_scans
 from passerby.simulation.chance import generator
 from passerby.simulation.depth.recording import simulate_frames
 from passerby.simulation.depth.sensors import random_sensor
-from passerby.simulation.laser.recording import simulate_recording
+from passerby.simulation.laser.sequence import simulate_sequence
 from passerby.simulation.places.recording import random_plan
 from passerby.training.parameters import read_parameters
 
@@ -86,18 +86,18 @@ class Inputs:
 
     @cached_property
     def _sweeps(self):
-        settings = changed(self._parameters.laser.simulate, seed=self.seed, scanners={"cheap": 1})
-        settings = changed(settings, splits={"test": changed(settings.splits["test"], buildings=3)})
-        simulate_recording(self.folder / "laser", settings, "test", 0)
-        return [scan.ranges for scan in islice(open_source(self.folder / "laser"), 100)]
+        """Of ten drives, since the time follows the clutter."""
+        drives = (simulate_sequence(f"bench {self.seed}", index) for index in count())
+        whole = (d for d in drives if len(d[0][0].ranges) * d[0][0].angle_step > 0.99 * math.tau)
+        return [scan.ranges for drive in islice(whole, 10) for scan, _ in drive[:40]]
 
-    def scans(self, beams, count=100):
+    def scans(self, beams, length=400):
         """Whole turns, resampled to this many beams."""
-        path = self.folder / f"{count}-scans-of-{beams}.mcap"
+        path = self.folder / f"{length}-scans-of-{beams}.mcap"
         if not path.exists():
             sweeps = [r[np.arange(beams) * len(r) // beams] for r in self._sweeps]
             angles = -math.pi, math.tau / beams
-            scans = (Scan(k, 1 + k / 10, sweeps[k % len(sweeps)], *angles) for k in range(count))
+            scans = (Scan(k, 1 + k / 10, sweeps[k % len(sweeps)], *angles) for k in range(length))
             write_scans(path, scans)
         return path
 

@@ -13,7 +13,7 @@ import passerby
 from passerby.model import BUNDLED, Model
 
 ROUNDS = 3
-MOST_READINGS = 100
+MOST_READINGS = {"depth": 100, "cloud": 100, "scan": 400}
 REPEATS = 10  # of an input that is a single reading
 
 
@@ -31,7 +31,8 @@ class TimedModel(Model):
 
 
 def _readings(path):
-    return list(islice(passerby.open_source(path), MOST_READINGS))
+    source = passerby.open_source(path)
+    return list(islice(source, MOST_READINGS[source.kind]))
 
 
 def _on_frames(make, paths):

@@ -76,7 +76,7 @@ class Model:
         is_table = isinstance(result, np.ndarray) and result.dtype.kind == "f" and result.ndim == 2
         if not (is_table and len(result) == rows and result.shape[1] in widths):
             raise self._damaged("its results do not fit its classes")
-        if not np.isfinite(result).all():
+        if np.count_nonzero(np.isfinite(result)) < result.size:
             raise self._damaged("its results are not numbers")
         return result
 

@@ -13,7 +13,7 @@ from passerby.sensors.laser import points_of
 from passerby.simulation.laser.recording import simulate_recording
 from passerby.study import laser as study
 from passerby.study.plan import Plan
-from passerby.training.laser.samples import featurize, labelled
+from passerby.training.laser.samples import featurize, people_in
 
 LASER = PARAMETERS.laser
 
@@ -25,7 +25,7 @@ def test_a_simulated_recording_is_repeatable_and_its_labels_are_on_returns(tmp_p
         assert (tmp_path / "a" / file).read_bytes() == (tmp_path / "b" / file).read_bytes()
     returns = [
         np.sum(np.abs(points_of(scan) - complex(label.x, label.y)) < 0.6)
-        for scan, labels in labelled(ScanRecording(tmp_path / "a"))
+        for scan, labels, _ in people_in(ScanRecording(tmp_path / "a"))
         for label in labels
         if not label.ignore
     ]
@@ -57,7 +57,7 @@ def test_legs_point_at_their_person_and_an_unlabelled_scan_teaches_nothing(recor
 def test_a_region_holds_legs_and_says_nothing_of_the_rest(recording):
     (recording / "region.yaml").write_text("people_inside: [[1, -1], [3, -1], [3, 1], [1, 1]]")
     assert set(examples_of(recording).classes) == {1}
-    for _, (person,) in labelled(ScanRecording(recording)):
+    for _, (person,), _ in people_in(ScanRecording(recording)):
         assert (person.x, person.y) == pytest.approx((2, 0), abs=0.1)
     (recording / "region.yaml").write_text("people: none")
     assert set(examples_of(recording).classes) == {0}

@@ -79,16 +79,34 @@ def test_a_leg_bulges_and_is_a_local_minimum():
 
 def test_the_surroundings_show_the_other_leg():
     segments = segment(drawn([(2, 0.04), (2.25 + 0.33j, 0.04)]), CUT)
-    row = describe(segments, EVERYTHING)[np.abs(segments.centres() - 2).argmin()]
+    row = describe(segments, EVERYTHING)[np.abs(segments.centres - 2).argmin()]
     np.testing.assert_allclose(row[14:17], [0.41, 0.25, 0.33], atol=0.03)
     np.testing.assert_allclose(row[18:26], [1.2, 0, 0, 0] * 2)
     np.testing.assert_allclose(row[26:35], [1, 1, 1, 1, 0, 1, 1, 0.55, 1], atol=0.08)
 
 
+@pytest.mark.parametrize("beams", [200, 720, 3000])
+def test_a_windows_cells_hold_their_nearest_returns(beams):
+    scan = drawn([(0.2 + 0.1j, 0.05), (-2, 0.1), (1 - 3j, 0.2)], beams)
+    scan.ranges[::7] = np.nan
+    segments, cells, depth = segment(scan, CUT), 7, 3
+    window = Window(cells=cells, width_m=2.3, depth_m=depth)
+    features = describe(segments, FeatureSettings(speed=False, neighbours=0, windows=(window,)))
+    for centre, row in zip(segments.centres, features, strict=True):
+        angles = scan.first_angle + scan.angle_step * np.arange(beams)
+        aside = np.angle(np.exp(1j * angles) / centre) / min(2.3 / abs(centre), np.pi)
+        cell = np.floor((aside + 0.5) * cells)
+        nearest = np.array(
+            [np.fmin.reduce(scan.ranges[cell == k], initial=99) for k in range(cells)]
+        )
+        expected = np.clip((nearest - abs(centre)) / depth, -1, 1)
+        np.testing.assert_allclose(row[13:-2], expected, atol=1e-5)
+
+
 def test_a_missing_beam_does_not_cut_a_leg():
     scan = drawn([(1.5, 0.07)])
     scan.ranges[360] = np.nan
-    assert np.sum(np.abs(segment(scan, CUT).centres() - 1.5) < 0.2) == 1
+    assert np.sum(np.abs(segment(scan, CUT).centres - 1.5) < 0.2) == 1
 
 
 def test_the_mean_speed_is_the_change_of_range():

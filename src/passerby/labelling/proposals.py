@@ -73,7 +73,7 @@ def _in_scans(
     detect, duplicates = LaserDetector(model=model, min_score=0), ScanDuplicates()
     accepted, proposed = read_accepted(recording.path), read_checked(recording.path / _FILE)
     for scan in recording:
-        candidates = detect(scan)  # of every scan, for a model that uses speed
+        candidates = detect(scan)  # of every scan, as on the robot
         is_known = scan.number in accepted or scan.number in proposed
         if is_known or (not candidates.blind and (keep_duplicates or scan not in duplicates)):
             duplicates.keep(scan)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from passerby.laser.history import LONGEST_PAUSE_S
 from passerby.laser.kernels import shapes, surroundings
 from passerby.laser.segments import Segments
 from passerby.laser.settings import FeatureSettings
@@ -10,7 +11,6 @@ from passerby.sensors.laser import whole_turn
 from passerby.sensors.readings import Scan
 
 _SHAPE = len(shapes.NAMES)
-_LONGEST_PAUSE_S = 0.5  # between two scans that tell a speed
 _FASTEST_M_S = 10.0
 
 
@@ -29,15 +29,12 @@ def describe(
         features[:, _SHAPE] = sums[kept] / features[:, 0]
     column = _SHAPE + settings.speed
     surroundings.neighbours(segments.outlines, kept, settings.neighbours, features, column)
-    column += 4 * settings.neighbours
-    outlines = segments.outlines.take(kept, axis=0)
-    for window in settings.windows:
-        size = window.cells, window.width_m, window.depth_m
-        surroundings.window(turn.ranges, turn.step, outlines, *size, features, column)
-        column += window.cells
-    if cells:  # how far a window's detail can be trusted
-        features[:, -2] = np.hypot(outlines[:, 0], outlines[:, 1])
-        features[:, -1] = features[:, -2] * turn.step
+    if cells:
+        column += 4 * settings.neighbours
+        sizes = np.array([(w.cells, w.width_m, w.depth_m) for w in settings.windows], float)
+        minima = np.empty((len(turn.ranges).bit_length(), 2 * len(turn.ranges)), np.float32)
+        where = turn.ranges, turn.step, segments.outlines, kept
+        surroundings.windows(*where, sizes, minima, features, column)
     return features
 
 
@@ -47,6 +44,6 @@ def beam_speeds(scan: Scan, before: Scan | None) -> NDArray[np.float32] | None:
     if before is None or scan.stamp is None or before.stamp is None:
         return None
     new, old = whole_turn(scan).ranges, whole_turn(before).ranges
-    if len(new) != len(old) or not 0 < (pause := scan.stamp - before.stamp) <= _LONGEST_PAUSE_S:
+    if len(new) != len(old) or not 0 < (pause := scan.stamp - before.stamp) <= LONGEST_PAUSE_S:
         return None
     return np.asarray(np.minimum(np.nan_to_num(np.abs(new - old)) / pause, _FASTEST_M_S))

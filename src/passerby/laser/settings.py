@@ -30,7 +30,17 @@ class PairSettings(Settings):
     body_m: float = Field(ge=0, le=2)
 
 
+class HistorySettings(Settings):
+    """How the scans before change a segment's score."""
+
+    views: int = Field(ge=1, le=64)
+    apart_s: float = Field(ge=0, le=10)
+    steadying_s: float = Field(ge=0.01, le=10)
+    moving_log_odds: float = Field(ge=0, le=20)
+
+
 class LaserSettings(Settings):
     segments: SegmentSettings
     features: FeatureSettings
     pairs: PairSettings
+    history: HistorySettings | None = None

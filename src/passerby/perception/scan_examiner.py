@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 from passerby.errors import PasserbyError
 from passerby.perception.problems import NO_FRAMES, Problem
 from passerby.perception.pulse import SUSPECT, Tally
-from passerby.sensors.laser import check_angles
+from passerby.sensors.laser import FEWEST_RETURNS, check_angles
 from passerby.sensors.pose import Placement
 from passerby.sensors.readings import Scan
 
-_FEWEST_RETURNS = 3
 _NEAR_M, _MEDIAN_M = 20, 50  # a scan with next to nothing nearer, and most further, is no room's
 _MEDIAN_MM = 800
 _ASKEW_DEG, _TILTED_DEG = 5, 15
@@ -44,7 +43,7 @@ class ScanExaminer:
 
     def __call__(self, scan: Scan) -> tuple[Problem, ...]:
         returns = scan.ranges[np.isfinite(scan.ranges)]
-        if len(returns) < _FEWEST_RETURNS:
+        if len(returns) < FEWEST_RETURNS:
             self._tally.add(None)
             return (BLIND_SCAN,)
         frozen = _FROZEN if self._tally.add(scan.ranges.tobytes()) >= SUSPECT else None
@@ -60,7 +59,7 @@ class ScanExaminer:
     def _check_unit(self, returns: NDArray[np.float32]) -> Problem | None:
         if self._in_metres:
             return None
-        near, median = np.quantile(returns, [0.05, 0.5])
+        near, median = np.sort(returns)[[len(returns) // 20, len(returns) // 2]]
         if near < _NEAR_M or median < _MEDIAN_M:
             self._in_metres = True
             return None

@@ -20,7 +20,7 @@ from passerby.promotion.bootstrap import Change, Result, compare, compare_places
 from passerby.recordings.labels import read_labels
 from passerby.recordings.scans import ScanRecording
 from passerby.training import layout
-from passerby.training.laser.detections import judged_scans
+from passerby.training.laser.samples import people_in
 from passerby.training.matching import FanOut, judge_model
 from passerby.training.parameters import Parameters
 from passerby.training.places.evaluation import judge_places
@@ -97,7 +97,9 @@ class _DetectorTrial(_Trial[Result]):
     def _frames(self, recording: Path) -> list[tuple[int, bool]]:
         if self.task == "laser":
             return [
-                (scan.number, whole) for scan, _, whole in judged_scans(ScanRecording(recording))
+                (scan.number, whole)
+                for scan, labels, whole in people_in(ScanRecording(recording))
+                if labels is not None
             ]
         return [(frame, True) for frame in sorted(read_labels(recording / "labels.csv"))]
 

@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from passerby.errors import PasserbyError
+from passerby.sensors.kernels.limits import keep_within
 from passerby.sensors.readings import Scan
 
 MAX_BEAMS = 36_000
+FEWEST_RETURNS = 3  # or the scan is blind
 OUT_OF_VIEW = 0.0
 _FINEST, _COARSEST = math.tau / MAX_BEAMS, math.radians(5)
-_NEAREST_M, _FURTHEST_M = 0.02, 1000.0  # outside these, a range is a driver's code
+_NEAREST_M, _FURTHEST_M = 0.020001, 999.9999  # from 2 cm down and 1 km up, a range is a code
+_TINIEST, _HUGEST = 1e-45, 3.4e38  # of the positive floats that a scan holds
 _SEAM = math.radians(5)  # a scanner that lacks no more of the turn just has no return there
 _MOST_TURNS = 1.25
 
@@ -34,12 +37,16 @@ class Laser:
     def returns(self, ranges: ArrayLike) -> NDArray[np.float32]:
         """Anything outside the scanner's own limits is no return (REP 117), and becomes NaN."""
         metres = _row_of(ranges)
-        furthest = self.range_max if self.range_max > 0 else math.inf
-        returned = np.isfinite(metres) & (metres > 0) & (metres <= furthest)
-        return np.where(returned & ~(metres < self.range_min), metres, np.float32("nan"))
+        low = self.range_min if self.range_min > _TINIEST else _TINIEST
+        high = self.range_max if 0 < self.range_max < _HUGEST else _HUGEST
+        returns = np.empty(len(metres), np.float32)
+        keep_within(metres, low, high, returns)
+        return returns
 
 
 def _row_of(ranges: ArrayLike) -> NDArray[np.float32]:
+    if type(ranges) is np.ndarray and ranges.dtype == np.float32 and ranges.ndim == 1:
+        return ranges
     try:
         with np.errstate(over="ignore"):
             metres = np.asarray(ranges).astype(np.float32, casting="same_kind", copy=False)
@@ -77,8 +84,9 @@ def whole_turn(scan: Scan) -> Turn:
         swept, first = swept[::-1], first - step * (len(swept) - 1)
     swept = swept[:beams]  # many drivers give the first beam again as the last
     unswept = OUT_OF_VIEW if (beams - len(swept)) * step > _SEAM else math.nan
-    ranges = np.full(beams, unswept, np.float32)
-    ranges[: len(swept)] = np.where((swept > _NEAREST_M) & (swept < _FURTHEST_M), swept, math.nan)
+    ranges = np.empty(beams, np.float32)
+    keep_within(_row_of(swept), _NEAREST_M, _FURTHEST_M, ranges)
+    ranges[len(swept) :] = unswept
     return Turn(ranges, first, step)
 
 

@@ -1,13 +1,15 @@
 """Cuts a turn's returns into segments, wherever the range jumps."""
 
 import cython
-from cython.cimports.libc.math import fabs, sqrt
+from cython.cimports.libc.math import cos, fabs, sin, sqrt
 from cython.cimports.passerby.laser.kernels.arrays import (
     Doubles2,
     DoublesIn2,
     FloatsIn,
     Ints,
     Ints2,
+    IntsIn2,
+    Places,
 )
 
 
@@ -65,6 +67,30 @@ def cut(
         outlines[segment, 0], outlines[segment, 1] = x / (end - first), y / (end - first)
         outlines[segment, 2] = sqrt(dx * dx + dy * dy)
     return count, segments
+
+
+def sift(
+    spans: IntsIn2,
+    outlines: DoublesIn2,
+    fewest: cython.int,
+    widest: cython.double,
+    angle: cython.double,
+    kept: Ints,
+    centres: Places,
+) -> int:
+    """The size filter. Returns how many segments pass. Their `centres` are turned by `angle`."""
+    if min(outlines.shape[0], kept.shape[0], centres.shape[0]) < spans.shape[0]:
+        raise ValueError("the buffers do not fit the segments")
+    if spans.shape[1] != 2 or outlines.shape[1] != 3:
+        raise ValueError("the buffers have the wrong shape")
+    count: cython.Py_ssize_t = 0
+    c, s = cos(angle), sin(angle)
+    for segment in range(spans.shape[0]):
+        if spans[segment, 1] - spans[segment, 0] >= fewest and outlines[segment, 2] <= widest:
+            x, y, kept[count] = outlines[segment, 0], outlines[segment, 1], segment
+            centres[count].real, centres[count].imag = c * x - s * y, s * x + c * y
+            count += 1
+    return int(count)
 
 
 @cython.cfunc

@@ -2,18 +2,18 @@
 
 import cython
 from cython.cimports.libc.math import sqrt
-from cython.cimports.passerby.laser.kernels.arrays import Doubles2, DoublesIn2, FloatsIn2
+from cython.cimports.passerby.laser.kernels.arrays import Doubles2, FloatsIn2, PlacesIn
 
 
-def vote(centres: DoublesIn2, answers: FloatsIn2, legs: Doubles2) -> None:
+def vote(centres: PlacesIn, answers: FloatsIn2, legs: Doubles2) -> None:
     """Where each segment says that its person is, and how surely. An answer is the chance of nobody
     and of a person. A net adds the way to their middle, along and across the line of sight."""
     if answers.shape[0] != centres.shape[0] or legs.shape[0] != centres.shape[0]:
         raise ValueError("the answers do not fit the segments")
-    if centres.shape[1] != 2 or answers.shape[1] < 2 or legs.shape[1] != 3:
+    if answers.shape[1] < 2 or legs.shape[1] != 3:
         raise ValueError("the buffers have the wrong shape")
     for row in range(centres.shape[0]):
-        x, y = centres[row, 0], centres[row, 1]
+        x, y = centres[row].real, centres[row].imag
         along = across = 0.0
         if answers.shape[1] >= 4:
             away = max(sqrt(x * x + y * y), 1e-9)

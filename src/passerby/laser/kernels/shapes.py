@@ -1,7 +1,7 @@
 """The 13 features of a segment's shape, after Arras, Martínez Mozos and Burgard (2007)."""
 
 import cython
-from cython.cimports.libc.math import atan2, fabs, sqrt
+from cython.cimports.libc.math import M_PI, atan2, fabs, sqrt
 from cython.cimports.passerby.laser.kernels.arrays import (
     Doubles2,
     DoublesIn2,
@@ -186,8 +186,11 @@ def _boundary(
         if i > 1:
             cross = old_y * x - old_x * y
             curvature += 2 * fabs(cross) / max(old * step * _length(old_x + x, old_y + y), 1e-12)
-            turning += atan2(cross, old_x * x + old_y * y)
+            if (old_y < 0) != (y < 0) and (cross > 0) == (old_y < 0):  # where the angle wraps
+                turning += 2 * M_PI if cross > 0 else -2 * M_PI
         old_x, old_y, old = x, y, step
+    if count > 2:  # the turns add up to the first step's angle less the last one's
+        turning += atan2(ys[1] - ys[0], xs[1] - xs[0]) - atan2(old_y, old_x)
     steps, bends = max(count - 1, 1), max(count - 2, 1)
     features[9] = total
     features[10] = sqrt(max(squares / steps - total * total / steps / steps, 0))

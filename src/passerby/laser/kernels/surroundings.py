@@ -1,51 +1,107 @@
 """What lies round a segment: the ranges beside it, and the segments nearest to it."""
 
 import cython
-from cython.cimports.libc.math import INFINITY, M_PI, atan2, sqrt
+from cython.cimports.libc.math import INFINITY, M_PI, atan2, log2, sqrt
 from cython.cimports.passerby.laser.kernels.arrays import DoublesIn2, Floats2, FloatsIn, IntsIn
 
 _LOOKED_AT = cython.declare(cython.Py_ssize_t, 10)  # segments to each side
 _REACH_M = cython.declare(cython.double, 1.2)
 
 
-def window(
+def windows(
     ranges: FloatsIn,
     step: cython.double,
     outlines: DoublesIn2,
-    cells: cython.Py_ssize_t,
-    width: cython.double,
-    depth: cython.double,
+    kept: IntsIn,
+    sizes: DoublesIn2,
+    minima: Floats2,
     out: Floats2,
     column: cython.Py_ssize_t,
 ) -> None:
-    """Each cell holds its nearest return: -1 from `depth` before the segment, and 1 from as far
-    behind it, or with no return. The cells span `width` metres there, at any range and resolution.
-    """
+    """A row of `sizes` is a window's cells, and its width and depth in metres, at any range and
+    resolution. Each cell holds its nearest return: -1 from that depth before the segment, and 1
+    from as far behind it, or with no return. Then come the segment's range and its beams' spacing,
+    which tell how far the detail can be trusted. `minima` is scratch."""
     size: cython.Py_ssize_t = ranges.shape[0]
-    if not (size > 8 and 6 < step * size < 7 and 0 < width < INFINITY and outlines.shape[1] == 3):
-        raise ValueError("the window does not fit the scan")
-    if out.shape[0] != outlines.shape[0] or not 0 <= column <= column + cells <= out.shape[1]:
+    if not (size > 8 and 6 < step * size < 7 and step > 1e-5 and outlines.shape[1] == 3):
+        raise ValueError("the windows do not fit the scan")
+    if minima.shape[1] != 2 * size or minima.shape[0] < log2(size) or sizes.shape[1] != 3:
+        raise ValueError("the buffers do not fit the scan")
+    total: cython.double = 2
+    for window in range(sizes.shape[0]):
+        if not (sizes[window, 0] >= 1 and 0 < sizes[window, 1] < INFINITY):
+            raise ValueError("a window has no size")
+        total += sizes[window, 0]
+    if out.shape[0] != kept.shape[0] or not 0 <= column <= out.shape[1] - total:
         raise ValueError("the features do not fit the segments")
-    for row in range(out.shape[0]):
-        x, y = outlines[row, 0], outlines[row, 1]
+    table: cython.p_float = cython.address(minima[0, 0])
+    for beam in range(size):
+        table[beam] = table[beam + size] = ranges[beam] if ranges[beam] < INFINITY else INFINITY
+    levels: cython.int = 1
+    for row in range(kept.shape[0]):
+        if not 0 <= kept[row] < outlines.shape[0]:
+            raise ValueError("no such segment")
+        x, y = outlines[kept[row], 0], outlines[kept[row], 1]
         away = sqrt(x * x + y * y)
-        if not (away < INFINITY and step > 1e-5):
+        if not away < INFINITY:
             raise ValueError("a segment is nowhere")
-        each = min(width / max(away, 1e-9), M_PI) / step / cells  # beams to a cell
-        start = atan2(y, x) / step - each * cells / 2 + size + 1  # above 0, so a cast rounds down
-        for cell in range(cells):
-            first = cython.cast(cython.long, start + each * cell)
-            last = cython.cast(cython.long, start + each * (cell + 1)) - 1
-            if last < first:  # the cell lies between two beams
-                first = last = cython.cast(cython.long, start + each * (cell + 0.5) - 0.5)
-            beam = first
-            while beam >= size:
-                beam -= size
-            nearest: cython.float = INFINITY
-            for _ in range(last - first + 1):
-                nearest = ranges[beam] if ranges[beam] < nearest else nearest
-                beam = beam + 1 if beam + 1 < size else 0
-            out[row, column + cell] = max(-1, min((nearest - away) / depth, 1))
+        middle = atan2(y, x) / step + size + 1  # above 0, so that a cast rounds down
+        features: cython.p_float = cython.address(out[row, column])
+        for window in range(sizes.shape[0]):
+            cells = cython.cast(cython.int, sizes[window, 0])
+            each: cython.double = min(sizes[window, 1] / max(away, 1e-9), M_PI) / step / cells
+            level: cython.int = 0
+            while 2 << level <= each:
+                level += 1
+            while levels <= level:
+                _double_the_runs(table + (levels - 1) * 2 * size, 2 * size, 1 << (levels - 1))
+                levels += 1
+            start: cython.double = middle - each * cells / 2
+            _nearest(table + level * 2 * size, 1 << level, start, each, cells, features)
+            here: cython.float = away
+            scale: cython.float = 1 / sizes[window, 2]
+            for cell in range(cells):
+                depth: cython.float = (features[cell] - here) * scale
+                depth = depth if depth < 1 else 1
+                features[cell] = depth if depth > -1 else -1
+            features += cells
+        features[0], features[1] = away, away * step
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _double_the_runs(
+    minima: cython.p_float, size: cython.Py_ssize_t, run: cython.Py_ssize_t
+) -> cython.void:
+    """From the least of each run of beams, to that of each run twice as long, in the next row."""
+    for beam in range(size - run):
+        minima[size + beam] = min(minima[beam], minima[beam + run])
+    for beam in range(size - run, size):
+        minima[size + beam] = minima[beam]
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _nearest(
+    minima: cython.p_const_float,
+    run: cython.int,
+    start: cython.double,
+    each: cython.double,
+    cells: cython.int,
+    out: cython.p_float,
+) -> cython.void:
+    """Two runs cover a cell of `each` beams. One that lies between two beams takes the nearer."""
+    cell: cython.int
+    first = cython.cast(cython.int, start)
+    for cell in range(cells):
+        end = cython.cast(cython.int, start + each * (cell + 1))
+        if each < 1:
+            between = cython.cast(cython.int, start + each * (cell + 0.5) - 0.5)
+            out[cell] = minima[between + (end - first) * (first - between)]
+        else:
+            out[cell] = min(minima[first], minima[max(end - run, first)])
+        first = end
 
 
 def neighbours(

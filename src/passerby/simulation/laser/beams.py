@@ -75,7 +75,7 @@ def label(
 ) -> list[Label]:
     """Of one scan. Its `points`, and the middles of the `people`, are in the scanner's frame."""
     returns, labels = np.bincount(owners + 1, minlength=len(people) + 1)[1:], []
-    for index in np.flatnonzero(returns):
+    for index in np.flatnonzero(returns).tolist():
         at, seen = people[index], points[owners == index]
         if np.abs(seen - at).min() > _ARMS_LENGTH_M:  # only a hand or a hem is in view
             at = complex(seen[len(seen) // 2])

@@ -40,11 +40,7 @@ def simulate_recording(
                 angles = scanner.first_angle, scanner.step
                 scans.append(Scan(len(scans), start + take * PAUSE_S, ranges, *angles))
             labels[len(scans) - 1] = people
-    write_recording(destination, scans, labels)
-
-
-def write_recording(path: Path, scans: Sequence[Scan], labels: dict[int, list[Label]]) -> None:
-    with atomically(path) as partial:
+    with atomically(destination) as partial:
         partial.mkdir()
         write_scans(partial / SCANS, scans)
         (partial / "labels.csv").write_text(format_labels(labels, LASER_COLUMNS))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from typing import get_args
 
 import numpy as np
@@ -14,7 +13,6 @@ from passerby.simulation.chance import Rng, generator, pick, weighted
 from passerby.simulation.depth.rendering import Viewpoint
 from passerby.simulation.laser import beams
 from passerby.simulation.laser.crowd import dress, random_crowd, resized
-from passerby.simulation.laser.recording import write_recording
 from passerby.simulation.laser.scanners import Scanner, random_scanner
 from passerby.simulation.laser.settings import LaserSimulationSettings
 from passerby.simulation.laser.shin_level import add_litter, random_thing
@@ -41,11 +39,6 @@ _SCENES = LaserSimulationSettings(
 )
 _PARKED_SHARE, _OUTDOORS_SHARE, _RUNAWAY_SHARE = 0.25, 0.1, 0.2
 _MOST_STANDERS, _ROBOTS_ROOM_M = 3, 0.6
-
-
-def write_sequence(destination: Path, split: str, index: int) -> None:
-    scans, labels = zip(*simulate_sequence(split, index), strict=True)
-    write_recording(destination, scans, dict(enumerate(labels)))
 
 
 def simulate_sequence(split: str, index: int) -> list[tuple[Scan, list[Label]]]:

@@ -33,15 +33,12 @@ class LaserEvaluation(PeopleEvaluation):
         return {"groups": {"Range, m": by_range}}
 
     def _picture(self, mistake: Any, min_score: float) -> Image.Image:
-        recording, before = ScanRecording(Path(mistake.recording)), None
         detect = LaserDetector(model=self._model, min_score=min_score)
-        for scan in recording:
+        for scan in ScanRecording(Path(mistake.recording)):
+            people = detect(scan)  # each scan's depend on those before it
             if scan.number == mistake.frame:
                 break
-            before = scan
-        if before:  # a model may use speed
-            detect(before)
-        return ScanPainter()(scan, detect(scan), f"frame {scan.number}", [(mistake.x, mistake.y)])
+        return ScanPainter()(scan, people, f"frame {scan.number}", [(mistake.x, mistake.y)])
 
 
 def evaluate(

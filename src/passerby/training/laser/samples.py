@@ -27,16 +27,17 @@ _LEGS = SegmentSettings(jump_m=0.13, min_points=3, max_width_m=1)
 _PAIRS = PairSettings(stride_m=0.8, body_m=0.4)
 
 
-def labelled(recording: ScanRecording) -> Iterator[tuple[Scan, list[Label]]]:
-    """The scans whose people are known. In a region, those are its legs, taken in pairs."""
+def people_in(recording: ScanRecording) -> Iterator[tuple[Scan, list[Label] | None, bool]]:
+    """Each scan, its people if they are known, and whether those are all there are. In a region,
+    they are its legs, taken in pairs."""
     for scan, labels in _known(recording):
         if isinstance(labels, Region):
-            legs = segment(scan, _LEGS).centres()
+            legs = segment(scan, _LEGS).centres
             legs = legs[labels.holds(legs)]
             people = pair_legs(legs, np.tile(_SURELY, (len(legs), 1)), _PAIRS, 0)
-            yield scan, [Label(person.x, person.y) for person in people]
-        elif labels is not None:
-            yield scan, labels
+            yield scan, [Label(person.x, person.y) for person in people], False
+        else:
+            yield scan, labels, True
 
 
 def _known(recording: ScanRecording) -> Iterator[tuple[Scan, list[Label] | Region | None]]:
@@ -55,13 +56,13 @@ def featurize(path: Path, run: LaserSettings, settings: LaserFeaturizeSettings) 
         for mirrored in range(1 + settings.mirror) if labels is not None else ():
             view, old = (_mirror(scan), before and _mirror(before)) if mirrored else (scan, before)
             segments = segment(view, run.segments)
-            centres = segments.centres().conj() if mirrored else segments.centres()
+            centres = segments.centres.conj() if mirrored else segments.centres
             assert labels is not None
             classes, offsets = _classes(centres, labels, settings)
             offsets = offsets.conj() if mirrored else offsets
             wanted = np.arange(len(classes)).repeat(_repeats(random, centres, classes, settings))
             speeds = beam_speeds(view, old) if run.features.speed else None
-            features = describe(replace(segments, kept=segments.kept[wanted]), run.features, speeds)
+            features = describe(segments._replace(kept=segments.kept[wanted]), run.features, speeds)
             targets = offsets[wanted].astype(np.complex64).view(np.float32).reshape(-1, 2)
             parts.append(Examples(features, classes[wanted], targets))
         before = scan

@@ -1,0 +1,1 @@
+cdef int cell_of(double x, double y) noexcept
