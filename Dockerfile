@@ -35,7 +35,8 @@ RUN sh /install-libraries /pins/all.txt /opt/passerby
 
 FROM toolchain AS kernels
 COPY --from=sources /parts/kernels /kernels
-RUN cd /kernels && python3 setup.py -q build_ext --build-lib /compiled && strip /compiled/*/*/*/*.so
+RUN cd /kernels && python3 setup.py -q build_ext --build-lib /compiled \
+    && find /compiled -name '*.so' -exec strip {} +
 
 
 FROM ${BASE_IMAGE}

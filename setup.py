@@ -17,9 +17,12 @@ kernels = [
     Extension(".".join(path.with_suffix("").parts[1:]), [str(path)], extra_compile_args=FLAGS)
     for path in sorted(Path("src").glob("passerby/*/kernels/[!_]*.py"))
 ]
+# Cython's code for arrays is most of a kernel's, and would be compiled again for each.
+shared = Extension("passerby._arrays", ["src/passerby/_arrays.c"], extra_compile_args=FLAGS)
 setup(
     ext_modules=cythonize(
-        kernels,
+        [*kernels, shared],
+        shared_utility_qualified_name=shared.name,
         build_dir="build/checked" if CHECK_BOUNDS else "build/kernels",
         include_path=["src"],
         compiler_directives={
