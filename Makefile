@@ -6,7 +6,7 @@ PUBLIC_BASE := $(shell sed -n 's/^ARG BASE_IMAGE=//p' Dockerfile)
 LOCAL_BASE := passerby-base:bookworm
 KERNELS := $(wildcard src/passerby/*/kernels/*.py src/passerby/*/kernels/*.pxd)
 
-.PHONY: repro study bench image test test-system test-programs test-image setup system-packages bundle lock
+.PHONY: repro study bench image test test-pipeline test-parts test-system test-programs test-image setup system-packages bundle lock
 
 repro: setup  ## Train, check and export the models, or only those in TASKS: depth, laser, places
 	$(VENV)/bin/python -m passerby.pipelines repro $(TASKS)
@@ -42,11 +42,18 @@ wheelhouse: requirements.txt deploy/image-packages.txt  ## The image's wheels, f
 test: setup  ## Lint, types, layering, and the tests that need no server
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
-	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
 	@scripts/conda-install actionlint actionlint
 	actionlint .github/workflows/*.yml src/passerby/project/template/workflow.yml
-	$(VENV)/bin/pytest -m "not system"
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=line test-pipeline test-parts
+
+# These two take about as long, mostly on one core each.
+test-pipeline:
+	$(VENV)/bin/pytest -m "not system" tests/pipeline
+
+test-parts:
+	$(VENV)/bin/mypy
+	$(VENV)/bin/pytest -m "not system" --ignore tests/pipeline
 
 test-system: setup  ## The tests that need a browser, PCL, Docker or sshd
 	@command -v docker >/dev/null || scripts/apt-install docker.io
