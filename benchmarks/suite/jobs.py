@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -93,7 +94,10 @@ def laser(path):
 
 def places(path):
     where = passerby.PlaceLabeller(model=TimedModel("places"))
-    return [partial(where, scan) for scan in _readings(path)]
+    for scan in _readings(path):
+        with suppress(passerby.PasserbyError):  # one in the open shows no place
+            where(scan)
+            yield partial(where, scan)
 
 
 def decode(path):
@@ -131,6 +135,7 @@ def _seconds(work):
 
 if __name__ == "__main__":
     works = list(globals()[sys.argv[1]](*sys.argv[2:]))
+    TimedModel.seconds = 0.0
     rounds = {"decode": 1, "open3d": 2}.get(sys.argv[1], ROUNDS)  # these take seconds
     each = np.min([[_seconds(work) for work in works] for _ in range(rounds)], axis=0)
     print(json.dumps([each.tolist(), TimedModel.seconds / rounds / len(works)]))
